@@ -1,0 +1,58 @@
+/* What the host-side files of the CUDA back end share. Except where noted, they expect the
+ * context's device to be current; backend.c sees to that. */
+#ifndef PRT_CUDA_BACKEND_H
+#define PRT_CUDA_BACKEND_H
+
+#include "core/context.h"
+#include "core/message.h"
+#include "kernels.h"
+
+#include <cuda_runtime_api.h>
+
+/* PRT_OK, or PRT_ERROR_CUDA with a message. */
+prt_status prt_cuda_check(prt_context *ctx, cudaError_t error, const char *call);
+#define CUDA_TRY(ctx, call) TRY(prt_cuda_check(ctx, call, #call))
+
+/* device.c */
+int prt_cuda_count(prt_message *why);
+prt_status prt_cuda_take_device(prt_context *ctx); /* needs no current device, like the next */
+void prt_cuda_release_device(prt_context *ctx);
+prt_status prt_cuda_open(prt_context *ctx);
+prt_status prt_cuda_start(prt_context *ctx, const prt_config *config);
+prt_status prt_cuda_close(prt_context *ctx);
+
+/* queues.c */
+gpu_queue *prt_cuda_pick_queue(gpu_state *g, bool *idle);
+prt_status prt_cuda_mark_pending(prt_context *ctx, gpu_queue *queue, cudaStream_t stream);
+prt_status prt_cuda_finish_stream(prt_context *ctx, gpu_queue *queue);
+prt_status prt_cuda_collect(prt_context *ctx, gpu_queue *queue, bool wait);
+prt_status prt_cuda_wait_event(prt_context *ctx, cudaEvent_t event);
+bool prt_cuda_is_quiet(const gpu_state *g); /* makes no CUDA call */
+prt_status prt_cuda_synchronize(prt_context *ctx);
+
+/* launch.c. `output` starts at the tile's first row and bin. */
+prt_status prt_cuda_tabulate(prt_context *ctx);
+prt_status prt_cuda_launch_nothing(prt_context *ctx, cudaStream_t stream);
+prt_status prt_cuda_prepare(prt_context *ctx, const job *j, prepare_arguments run,
+                            cudaStream_t stream);
+prt_status prt_cuda_store_single(prt_context *ctx, const job *j, const prt_prepared *on_host,
+                                 tile t, const prt_output *output, cudaStream_t stream);
+prt_status prt_cuda_store_batch(prt_context *ctx, const job *j, const prt_prepared *on_device,
+                                tile t, const prt_output *output, cudaStream_t stream);
+
+/* to_host.c */
+prt_status prt_cuda_run_single(prt_context *ctx, const job *j, const prt_prepared *prepared,
+                               gpu_queue **started);
+prt_status prt_cuda_run_batch(prt_context *ctx, job *j, gpu_queue **started);
+
+/* to_device.c */
+prt_status prt_cuda_enqueue(prt_context *ctx, const job *j, const device_request *request);
+
+/* pointers.c */
+typedef enum { in_ordinary_memory, in_pinned_memory, in_device_memory } memory_kind;
+prt_status prt_cuda_locate(prt_context *ctx, const char *name, const void *pointer,
+                           memory_kind *kind);
+prt_status prt_cuda_locate_sources(prt_context *ctx, job *j);
+prt_status prt_cuda_fetch_source(prt_context *ctx, const prt_source *on_device, prt_source *copy);
+
+#endif

@@ -1,0 +1,60 @@
+/* The shape of each launch. */
+#include "backend.h"
+
+static prt_status launch(prt_context *ctx, const void *kernel, dim3 blocks, size_t threads,
+                         void *arguments, cudaStream_t stream) {
+    CUDA_TRY(ctx, cudaLaunchKernel(kernel, blocks, (dim3){(unsigned)threads, 1, 1}, &arguments, 0,
+                                   stream));
+    return PRT_OK;
+}
+
+static dim3 blocks_over(size_t columns, size_t threads, size_t rows) {
+    return (dim3){(unsigned)steps_of(columns, threads), (unsigned)rows, 1};
+}
+
+prt_status prt_cuda_launch_nothing(prt_context *ctx, cudaStream_t stream) {
+    return launch(ctx, prt_tabulate_kernel(), (dim3){1, 1, 1}, tabulate_threads,
+                  &(tabulate_arguments){0}, stream);
+}
+
+prt_status prt_cuda_tabulate(prt_context *ctx) {
+    gpu_queue *queue = prt_cuda_pick_queue(&ctx->gpu, NULL);
+    tabulate_arguments arguments = {ctx->grid.tables.f_hz, ctx->gpu.tables};
+    TRY(launch(ctx, prt_tabulate_kernel(), blocks_over(arguments.tables.n, tabulate_threads, 1),
+               tabulate_threads, &arguments, queue->stream));
+    return prt_cuda_finish_stream(ctx, queue);
+}
+
+prt_status prt_cuda_prepare(prt_context *ctx, const job *j, prepare_arguments run,
+                            cudaStream_t stream) {
+    run.common = j->recipe;
+    run.common.tables = ctx->gpu.model_tables;
+    return launch(ctx, prt_prepare_kernel(j->recipe.model),
+                  blocks_over(run.count, prepare_threads, 1), prepare_threads, &run, stream);
+}
+
+prt_status prt_cuda_store_single(prt_context *ctx, const job *j, const prt_prepared *on_host,
+                                 tile t, const prt_output *output, cudaStream_t stream) {
+    const size_t threads = 128;
+    single_arguments arguments = {*on_host, {ctx->gpu.tables, t.bin, t.bins, *output}};
+    return launch(ctx, prt_single_kernel(j->recipe.model), blocks_over(t.bins, threads, 1), threads,
+                  &arguments, stream);
+}
+
+prt_status prt_cuda_store_batch(prt_context *ctx, const job *j, const prt_prepared *on_device,
+                                tile t, const prt_output *output, cudaStream_t stream) {
+    /* Equal blocks of whole warps, so that a short row leaves no warp idle. */
+    const size_t warp = 32, blocks_to_fill = 16 * (size_t)ctx->gpu.multiprocessors;
+    size_t per_row = steps_of(t.bins, most_store_threads),
+           threads = warp * steps_of(t.bins, per_row * warp);
+    size_t rows_per_block = at_least(at_most(t.rows * per_row / blocks_to_fill,
+                                             most_rows_per_block * threads / most_store_threads),
+                                     1);
+    batch_arguments arguments = {on_device + t.row,
+                                 (unsigned)t.rows,
+                                 (unsigned)rows_per_block,
+                                 {ctx->gpu.tables, t.bin, t.bins, *output}};
+    return launch(ctx, prt_batch_kernel(j->recipe.model),
+                  blocks_over(t.bins, threads, steps_of(t.rows, rows_per_block)), threads,
+                  &arguments, stream);
+}

@@ -1,0 +1,71 @@
+/* Choosing a queue, and waiting for one. */
+#include "backend.h"
+
+/* Prefers a queue whose memory nothing is using. `idle`, which may be NULL, tells if it is one. */
+gpu_queue *prt_cuda_pick_queue(gpu_state *g, bool *idle) {
+    gpu_queue *chosen = NULL;
+    for (size_t i = 0; i < g->n_queues && (!chosen || chosen->pending); i++) {
+        gpu_queue *queue = &g->queues[i];
+        if (queue->held)
+            continue;
+        if (queue->pending && cudaEventQuery(queue->done) == cudaSuccess)
+            queue->pending = false;
+        if (!chosen || !queue->pending)
+            chosen = queue;
+    }
+    if (idle)
+        *idle = chosen && !chosen->pending;
+    return chosen;
+}
+
+prt_status prt_cuda_mark_pending(prt_context *ctx, gpu_queue *queue, cudaStream_t stream) {
+    CUDA_TRY(ctx, cudaEventRecord(queue->done, stream));
+    queue->pending = true;
+    return PRT_OK;
+}
+
+/* CUDA spins on an event unless it was made to block, or the program has asked it to sleep. */
+prt_status prt_cuda_wait_event(prt_context *ctx, cudaEvent_t event) {
+    while (ctx->config.wait == PRT_WAIT_SPIN && cudaEventQuery(event) == cudaErrorNotReady) {
+    }
+    CUDA_TRY(ctx, cudaEventSynchronize(event));
+    return PRT_OK;
+}
+
+/* Leaves `done` alone, since that may still follow work on the caller's stream. */
+prt_status prt_cuda_finish_stream(prt_context *ctx, gpu_queue *queue) {
+    if (ctx->config.wait == PRT_WAIT_BLOCK) {
+        CUDA_TRY(ctx, cudaEventRecord(ctx->gpu.slot_filled[0], queue->stream));
+        return prt_cuda_wait_event(ctx, ctx->gpu.slot_filled[0]);
+    }
+    cudaError_t error = cudaErrorNotReady;
+    while (ctx->config.wait == PRT_WAIT_SPIN && error == cudaErrorNotReady)
+        error = cudaStreamQuery(queue->stream);
+    if (error != cudaSuccess)
+        CUDA_TRY(ctx, cudaStreamSynchronize(queue->stream));
+    return PRT_OK;
+}
+
+prt_status prt_cuda_collect(prt_context *ctx, gpu_queue *queue, bool wait) {
+    if (!wait && cudaEventQuery(queue->done) == cudaErrorNotReady)
+        return prt_fail(&ctx->error, PRT_BUSY, "the job is still running");
+    queue->held = queue->pending = false;
+    return prt_cuda_wait_event(ctx, queue->done);
+}
+
+bool prt_cuda_is_quiet(const gpu_state *g) {
+    for (size_t i = 0; i < g->n_queues; i++)
+        if (g->queues[i].pending || g->queues[i].captured)
+            return false;
+    return true;
+}
+
+prt_status prt_cuda_synchronize(prt_context *ctx) {
+    for (size_t i = 0; i < ctx->gpu.n_queues; i++) {
+        gpu_queue *queue = &ctx->gpu.queues[i];
+        if (queue->pending || queue->captured)
+            TRY(prt_cuda_wait_event(ctx, queue->done));
+        queue->pending = false;
+    }
+    return PRT_OK;
+}

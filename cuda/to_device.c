@@ -1,0 +1,78 @@
+/* Batches on the caller's stream. Nothing here waits for the device: a queue's memory is handed
+ * from one use to the next by its `done` event, which a captured graph also waits on and records.
+ */
+#include "backend.h"
+
+static prt_status require_on_device(prt_context *ctx, const char *name, const void *pointer,
+                                    size_t alignment) {
+    memory_kind kind = in_device_memory;
+    if (pointer)
+        TRY(prt_cuda_locate(ctx, name, pointer, &kind));
+    if (kind == in_ordinary_memory)
+        return prt_fail(&ctx->error, PRT_ERROR_ARGUMENT,
+                        "%s is in ordinary host memory: it must be in device or pinned memory",
+                        name);
+    if ((uintptr_t)pointer % alignment != 0)
+        return prt_fail(&ctx->error, PRT_ERROR_ARGUMENT,
+                        "%s is %p: it must be aligned to %zu bytes", name, pointer, alignment);
+    return PRT_OK;
+}
+
+static prt_status check_destinations(prt_context *ctx, const job *j,
+                                     const device_request *request) {
+    TRY(require_on_device(ctx, "h_plus", j->output.h_plus, element_size(&j->output)));
+    TRY(require_on_device(ctx, "h_cross", j->output.h_cross, element_size(&j->output)));
+    TRY(require_on_device(ctx, "prepared", request->prepared, _Alignof(prt_prepared)));
+    return require_on_device(ctx, "statuses", request->statuses, _Alignof(prt_status));
+}
+
+static prt_status launch_all(prt_context *ctx, const job *j, const device_request *request,
+                             gpu_queue *queue, bool copy_sources) {
+    for (size_t row = 0; row < j->count; row += ctx->gpu.prepared_capacity) {
+        size_t rows = at_most(j->count - row, ctx->gpu.prepared_capacity);
+        prepare_arguments run = {.sources = j->sources + row,
+                                 .count = rows,
+                                 .prepared =
+                                     request->prepared ? request->prepared + row : queue->prepared,
+                                 .statuses = request->statuses ? request->statuses + row : NULL};
+        if (copy_sources)
+            run.sources = memcpy(queue->sources + row, run.sources, rows * sizeof(prt_source));
+        TRY(prt_cuda_prepare(ctx, j, run, request->stream));
+        if (request->prepared)
+            continue;
+        prt_output output = output_from(&j->output, row, 0);
+        TRY(prt_cuda_store_batch(ctx, j, run.prepared, (tile){0, rows, 0, ctx->grid.tables.n},
+                                 &output, request->stream));
+    }
+    return PRT_OK;
+}
+
+prt_status prt_cuda_enqueue(prt_context *ctx, const job *j, const device_request *request) {
+    TRY(check_destinations(ctx, j, request));
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    CUDA_TRY(ctx, cudaStreamIsCapturing(request->stream, &capture));
+    bool capturing = capture != cudaStreamCaptureStatusNone, idle = false;
+
+    memory_kind kind = in_ordinary_memory;
+    TRY(prt_cuda_locate(ctx, "sources", j->sources, &kind));
+    if (capturing && kind == in_ordinary_memory)
+        return prt_fail(
+            &ctx->error, PRT_ERROR_ARGUMENT,
+            "sources is in ordinary host memory: a graph needs it in device or pinned memory");
+    bool copy_sources = !capturing && kind != in_device_memory;
+    gpu_queue *queue = prt_cuda_pick_queue(&ctx->gpu, &idle);
+    if (copy_sources && !idle)
+        return prt_fail(&ctx->error, PRT_BUSY,
+                        "the GPU has not finished with the sources of earlier calls: call "
+                        "prt_synchronize, or raise n_streams");
+
+    if (capturing || !idle || queue->captured)
+        CUDA_TRY(ctx, cudaStreamWaitEvent(request->stream, queue->done,
+                                          capturing ? cudaEventWaitExternal : 0));
+    TRY(launch_all(ctx, j, request, queue, copy_sources));
+    if (!capturing)
+        return prt_cuda_mark_pending(ctx, queue, request->stream);
+    queue->captured = true;
+    CUDA_TRY(ctx, cudaEventRecordWithFlags(queue->done, request->stream, cudaEventRecordExternal));
+    return PRT_OK;
+}

@@ -1,0 +1,65 @@
+/** @file
+ * The strain inside the caller's own CUDA kernel, so that it can be used without being stored.
+ * prt_prepare_device() provides the prepared sources and the tables. */
+#ifndef PHENOMRT_DEVICE_CUH
+#define PHENOMRT_DEVICE_CUH
+
+#include "pipeline.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/** @cond */
+namespace prt_private {
+#include "model/strain.h"
+#include "model/table.h"
+} // namespace prt_private
+/** @endcond */
+
+/** One frequency. Load it once and use it for as many sources as possible. */
+struct prt_bin {
+    prt_private::bin powers; /**< Private. */
+};
+
+/** The strain in one bin, as real (x) and imaginary (y) parts. */
+struct prt_strain {
+    double2 plus;  /**< The plus polarisation. */
+    double2 cross; /**< The cross polarisation. */
+};
+
+/** Loads bin `index`, which is below `tables.n`. */
+static __device__ __forceinline__ prt_bin prt_device_bin(const prt_tables &tables, size_t index) {
+    return {prt_private::bin_from_tables(tables.f_hz[index], tables.inverse_cbrt[index],
+                                         tables.log[index], tables.inverse_root12[index])};
+}
+
+/** The strain of a source that was prepared for `model`, as prt_waveform_device()
+ * stores it. With a constant `model`, only that model's code is compiled. */
+static __device__ __forceinline__ prt_strain prt_device_strain(prt_model model,
+                                                               const prt_prepared &source,
+                                                               const prt_bin &frequency) {
+    using namespace prt_private;
+    const prt_private::bin b = frequency.powers;
+    prt_private::polarisations h = {};
+    if (b.f >= source.first_hz && b.f <= source.last_hz) {
+        switch (model) {
+/** @cond */
+#define PRT_CASE(id, F, ...)                                                                       \
+    case id: {                                                                                     \
+        const prt_private::F *c = reinterpret_cast<const prt_private::F *>(source.coefficients);   \
+        h = strain_of(sloped(F##_carrier(c, b), b), F##_polarisations(c, b));                      \
+        break;                                                                                     \
+    }
+            PRT_MODELS(PRT_CASE)
+#undef PRT_CASE
+        /** @endcond */
+        default:
+            break;
+        }
+    }
+    return {{h.plus.re, h.plus.im}, {h.cross.re, h.cross.im}};
+}
+
+#endif

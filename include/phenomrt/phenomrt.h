@@ -1,0 +1,12 @@
+/** @file
+ * The whole C interface of phenomrt. */
+#ifndef PHENOMRT_PHENOMRT_H
+#define PHENOMRT_PHENOMRT_H
+
+#include "context.h"
+#include "pipeline.h"
+#include "source.h"
+#include "status.h"
+#include "waveform.h"
+
+#endif

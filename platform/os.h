@@ -1,0 +1,30 @@
+/* Memory, time and processor features. */
+#ifndef PRT_PLATFORM_OS_H
+#define PRT_PLATFORM_OS_H
+
+#include <phenomrt/context.h>
+
+/* Zeroed pages, aligned to PRT_ARENA_ALIGNMENT and huge where possible; NULL if refused. */
+void *prt_os_map(size_t bytes);
+void prt_os_unmap(void *start, size_t bytes);
+
+/* Returns 0 or an errno. */
+int prt_os_lock(void *start, size_t bytes);
+void prt_os_unlock(void *start, size_t bytes);
+
+/* Faults in the library's code, and as much of this thread's stack as any call uses. */
+void prt_os_touch_code_and_stack(void);
+
+long prt_os_process_id(void);
+double prt_os_seconds(void);
+
+/* Tells the processor that this is a spin loop. */
+static inline void prt_os_relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+#endif

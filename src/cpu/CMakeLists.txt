@@ -1,0 +1,17 @@
+# The loops are compiled once per instruction set, and the choice is made at init.
+set(PHENOMRT_ISAS portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND PHENOMRT_ISAS avx2 avx512)
+endif()
+set(PHENOMRT_ISAS ${PHENOMRT_ISAS} PARENT_SCOPE)
+set(avx2_flags -mavx2 -mfma)
+set(avx512_flags -mavx512f -mavx512dq -mavx2 -mfma)
+
+foreach(isa IN LISTS PHENOMRT_ISAS)
+  string(TOUPPER ${isa} upper)
+  add_library(phenomrt_${isa} OBJECT factorise.c kernels.c prepare.c store.c tables.c)
+  target_link_libraries(phenomrt_${isa} PUBLIC phenomrt_private)
+  target_compile_definitions(phenomrt_${isa} PUBLIC PRT_ISA=${isa} PRT_LANES_${upper})
+  target_compile_options(phenomrt_${isa} PUBLIC ${${isa}_flags} -ffp-contract=fast)
+  target_sources(phenomrt PRIVATE $<TARGET_OBJECTS:phenomrt_${isa}>)
+endforeach()

@@ -1,0 +1,30 @@
+/* The per-bin physics, with a bin in each lane. */
+#include "loops.h"
+
+PRT_INLINE bin load_bin(const prt_tables *t, size_t i) {
+    return bin_from_tables(load_real(t->f_hz + i), load_real(t->inverse_cbrt + i),
+                           load_real(t->log + i), load_real(t->inverse_root12 + i));
+}
+
+#define DEFINE(id, F, name, traits, ...)                                                           \
+    static void factorise_##F(const coefficients *restrict c, const prt_tables *restrict tables,   \
+                              size_t begin, size_t vectors, factors *restrict block) {             \
+        for (size_t i = 0; i < vectors; i++) {                                                     \
+            bin b = load_bin(tables, begin + i * PRT_LANES);                                       \
+            block->carrier[i] = sloped(F##_carrier(&c->F, b), b);                                  \
+        }                                                                                          \
+        block->polarisations_step = ((traits)&precessing) ? 1 : 0;                                 \
+        for (size_t i = 0; i < (((traits)&precessing) ? vectors : 1); i++)                         \
+            block->polarisations[i] =                                                              \
+                F##_polarisations(&c->F, load_bin(tables, begin + i * PRT_LANES));                 \
+    }
+PRT_MODELS(DEFINE)
+
+void PER_ISA(factorise)(prt_model model, const coefficients *c, const prt_tables *tables,
+                        size_t begin, size_t bins, factors *block) {
+    static void (*const models[])(const coefficients *, const prt_tables *, size_t, size_t,
+                                  factors *) = {
+#define ROW(id, F, ...) [id] = factorise_##F,
+        PRT_MODELS(ROW)};
+    models[model](c, tables, begin, (bins + PRT_LANES - 1) / PRT_LANES, block);
+}

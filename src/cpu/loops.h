@@ -1,0 +1,48 @@
+/* What the files of one instruction set share. The build defines PRT_ISA as that set's name. */
+#ifndef PRT_CPU_LOOPS_H
+#define PRT_CPU_LOOPS_H
+
+#include "kernels.h"
+#include "model/prepare.h"
+#include "model/strain.h"
+
+#define PRT_JOIN(name, isa) prt_##name##_##isa
+#define PRT_EXPAND_AND_JOIN(name, isa) PRT_JOIN(name, isa)
+#define PER_ISA(name) PRT_EXPAND_AND_JOIN(name, PRT_ISA)
+
+/* One source's coefficients in every lane, or a different source's in each. */
+typedef union {
+#define MEMBER(id, F, ...) F F;
+    PRT_MODELS(MEMBER)
+#undef MEMBER
+    real flat[sizeof(((prt_prepared *)0)->coefficients) / sizeof(double)];
+} coefficients;
+
+_Static_assert(sizeof(coefficients) == sizeof(((coefficients *)0)->flat), "enlarge prt_prepared");
+
+/* The physics runs in short passes over a block that stays in the L1 cache. One long loop would
+ * fill the processor's window with a single chain of dependent operations. */
+enum { block_bins = 64, block_vectors = block_bins / PRT_LANES };
+
+/* The factors of the strain in a block, which every sink starts from; see strain_of(). */
+typedef struct {
+    carrier carrier[block_vectors];
+    polarisations polarisations[block_vectors];
+    size_t polarisations_step; /* 0 if the first serves the whole block, and otherwise 1 */
+} factors;
+
+/* Puts a prepared source in every lane. */
+void PER_ISA(spread)(prt_model model, const prt_prepared *prepared, coefficients *c);
+
+/* Evaluates up to block_bins bins from `begin`, rounded up to whole vectors. */
+void PER_ISA(factorise)(prt_model model, const coefficients *c, const prt_tables *tables,
+                        size_t begin, size_t bins, factors *block);
+
+void PER_ISA(prepare)(const recipe *r, const prt_source *admitted, size_t count,
+                      const own_angles *own, prt_prepared *prepared, flat_outline *outlines);
+void PER_ISA(store)(prt_model model, const prt_prepared *prepared, const prt_tables *tables,
+                    size_t begin, size_t end, const strain_row *row);
+bool PER_ISA(ascending)(const double *f_hz, size_t n);
+void PER_ISA(tabulate)(const prt_tables *tables, size_t begin, size_t end);
+
+#endif

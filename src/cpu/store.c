@@ -1,0 +1,82 @@
+/* The sink that stores the strain. */
+#include "loops.h"
+
+typedef enum { as_double, as_double_streaming, as_single } format;
+
+PRT_INLINE size_t element_bytes(format how) {
+    return how == as_single ? 2 * sizeof(float) : 2 * sizeof(double);
+}
+
+PRT_INLINE void put(char *to, complex_real z, format how) {
+    real pairs[2];
+    interleave(z.re, z.im, pairs);
+    for (size_t i = 0; i < 2; i++) {
+        if (how == as_single) {
+            real_single narrow = __builtin_convertvector(pairs[i], real_single);
+            memcpy(to + i * sizeof narrow, &narrow, sizeof narrow);
+        } else if (how == as_double_streaming) {
+            stream_real((double *)to + i * PRT_LANES, pairs[i]);
+        } else {
+            store_real((double *)to + i * PRT_LANES, pairs[i]);
+        }
+    }
+}
+
+PRT_INLINE void put_vectors(const factors *restrict block, size_t first, size_t count, char *plus,
+                            char *cross, format how) {
+    const polarisations *p = block->polarisations + first * block->polarisations_step;
+    for (size_t i = 0; i < count; i++, p += block->polarisations_step) {
+        polarisations h = strain_of(block->carrier[first + i], *p);
+        put(plus + i * PRT_LANES * element_bytes(how), h.plus, how);
+        if (cross)
+            put(cross + i * PRT_LANES * element_bytes(how), h.cross, how);
+    }
+}
+
+/* Not inlined, so that a row's last, partial vector runs through the same instructions. */
+__attribute__((noinline)) static void put_as(const factors *block, size_t first, size_t count,
+                                             char *plus, char *cross, format how) {
+    if (how == as_single)
+        put_vectors(block, first, count, plus, cross, as_single);
+    else if (how == as_double_streaming)
+        put_vectors(block, first, count, plus, cross, as_double_streaming);
+    else
+        put_vectors(block, first, count, plus, cross, as_double);
+}
+
+static void put_block(const factors *block, size_t bins, char *plus, char *cross, format how) {
+    size_t whole = bins / PRT_LANES, left = bins % PRT_LANES * element_bytes(how);
+    put_as(block, 0, whole, plus, cross, how);
+    if (left) {
+        real last[2][2];
+        size_t done = whole * PRT_LANES * element_bytes(how);
+        put_as(block, whole, 1, (char *)last[0], (char *)last[1],
+               how == as_single ? how : as_double);
+        memcpy(plus + done, last[0], left);
+        if (cross)
+            memcpy(cross + done, last[1], left);
+    }
+}
+
+static format format_of(const strain_row *row) {
+    if (row->precision == PRT_SINGLE)
+        return as_single;
+    bool aligned = ((uintptr_t)row->plus | (uintptr_t)row->cross) % 16 == 0;
+    return row->streaming && aligned ? as_double_streaming : as_double;
+}
+
+void PER_ISA(store)(prt_model model, const prt_prepared *prepared, const prt_tables *tables,
+                    size_t begin, size_t end, const strain_row *row) {
+    coefficients c;
+    factors block;
+    format how = format_of(row);
+    PER_ISA(spread)(model, prepared, &c);
+    for (size_t i = begin; i < end; i += block_bins) {
+        size_t bins = end - i < block_bins ? end - i : block_bins, offset = i * element_bytes(how);
+        PER_ISA(factorise)(model, &c, tables, i, bins, &block);
+        put_block(&block, bins, (char *)row->plus + offset,
+                  row->cross ? (char *)row->cross + offset : NULL, how);
+    }
+    if (how == as_double_streaming)
+        stream_fence();
+}

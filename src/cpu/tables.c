@@ -1,0 +1,25 @@
+/* The work on a new grid. */
+#include "loops.h"
+
+bool PER_ISA(ascending)(const double *f_hz, size_t n) {
+    mask ordered = in_every_lane();
+    size_t i = 0;
+    for (; i + PRT_LANES < n; i += PRT_LANES)
+        ordered &= load_real(f_hz + i) <= load_real(f_hz + i + 1);
+    for (; i + 1 < n; i++)
+        ordered &= splat(f_hz[i]) <= f_hz[i + 1];
+    return !somewhere(~ordered);
+}
+
+void PER_ISA(tabulate)(const prt_tables *tables, size_t begin, size_t end) {
+    const prt_tables t = *tables;
+    for (size_t start = begin; start < end; start += block_bins) {
+        size_t stop = start + block_bins < end ? start + block_bins : end;
+        for (size_t i = start; i < stop; i += PRT_LANES)
+            store_real(t.inverse_cbrt + i, bin_at(load_real(t.f_hz + i)).w);
+        for (size_t i = start; i < stop; i += PRT_LANES) {
+            store_real(t.log + i, bin_at(load_real(t.f_hz + i)).log);
+            store_real(t.inverse_root12 + i, fourth_root(load_real(t.inverse_cbrt + i)));
+        }
+    }
+}

@@ -1,0 +1,15 @@
+# The adapter is built when LALSimulation is found; CMAKE_PREFIX_PATH can say where.
+find_path(LAL_INCLUDE_DIR lal/LALSimIMR.h)
+find_library(LAL_LIBRARY lal)
+find_library(LALSIMULATION_LIBRARY lalsimulation)
+if(NOT (LAL_INCLUDE_DIR AND LAL_LIBRARY AND LALSIMULATION_LIBRARY))
+  message(STATUS "phenomrt: LALSuite adapter OFF")
+  return()
+endif()
+message(STATUS "phenomrt: LALSuite adapter ON")
+
+add_library(phenomrt_lal STATIC adapter.c options.c)
+add_library(phenomrt::lal ALIAS phenomrt_lal)
+set_target_properties(phenomrt_lal PROPERTIES EXPORT_NAME lal ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(phenomrt_lal SYSTEM PUBLIC ${LAL_INCLUDE_DIR})
+target_link_libraries(phenomrt_lal PUBLIC phenomrt ${LAL_LIBRARY})

@@ -1,0 +1,55 @@
+#include "options.h"
+
+#include <lal/LALValue.h>
+#include <lal/XLALError.h>
+
+#include <float.h>
+#include <string.h>
+
+/* The value at which an option changes nothing. Testing-GR and eccentricity options are off at 0.
+ */
+static double neutral_value(const char *key) {
+    static const char *const all_orders_by_default[] = {"phaseO", "spinO", "tideO", "eccO"};
+    for (size_t i = 0; i < sizeof all_orders_by_default / sizeof *all_orders_by_default; i++)
+        if (strcmp(key, all_orders_by_default[i]) == 0)
+            return -1;
+    return 0;
+}
+
+/* LALSimulation reads a dQuadMon of 0 as "derive it", and the library a quadrupole of 0. */
+static double quadrupole_from(double excess) {
+    if (excess == 0)
+        return PRT_QUADRUPOLE_FROM_LAMBDA;
+    return excess == -1 ? DBL_MIN : 1 + excess;
+}
+
+static int read_option(const char *key, const LALValue *entry, prt_phenomp_source *source) {
+    LALTYPECODE type = XLALValueGetType(entry);
+    if (type != LAL_D_TYPE_CODE && type != LAL_I4_TYPE_CODE)
+        XLAL_ERROR(XLAL_EINVAL, "phenomrt does not implement the option %s", key);
+    double value = XLALValueGetAsREAL8(entry);
+    if (strcmp(key, "lambda1") == 0)
+        source->lambda1 = value;
+    else if (strcmp(key, "lambda2") == 0)
+        source->lambda2 = value;
+    else if (strcmp(key, "dQuadMon1") == 0)
+        source->quadrupole1 = quadrupole_from(value);
+    else if (strcmp(key, "dQuadMon2") == 0)
+        source->quadrupole2 = quadrupole_from(value);
+    else if (value != neutral_value(key) && !(strcmp(key, "ampO") == 0 && value == -1))
+        XLAL_ERROR(XLAL_EINVAL, "phenomrt does not implement the option %s = %g", key, value);
+    return XLAL_SUCCESS;
+}
+
+int prt_lal_read_options(LALDict *options, prt_phenomp_source *source) {
+    if (!options)
+        return XLAL_SUCCESS;
+    LALDictIter iterator;
+    XLALDictIterInit(&iterator, options);
+    for (LALDictEntry *entry = XLALDictIterNext(&iterator); entry;
+         entry = XLALDictIterNext(&iterator))
+        if (read_option(XLALDictEntryGetKey(entry), XLALDictEntryGetValue(entry), source)
+            != XLAL_SUCCESS)
+            return XLAL_FAILURE;
+    return XLAL_SUCCESS;
+}

@@ -1,0 +1,43 @@
+/* The constant real map from a model's two polarisations to the two outputs: the amplitude, the
+ * rotation by 2 zeta, and a detector's antenna patterns. */
+#ifndef PRT_MODEL_RESPONSE_H
+#define PRT_MODEL_RESPONSE_H
+
+#include "binary.h"
+
+/* An output is of_sum (P^2 + Q^2) - i of_product P Q, in the notation of precession.h. */
+typedef struct {
+    real of_sum, of_product;
+} response_row;
+
+typedef struct {
+    response_row plus, cross;
+} response;
+
+PRT_INLINE response response_of(const binary *b, double sign) {
+    complex_real twice = complex_product(b->rotation, b->rotation);
+    real c = sign * b->amplitude * twice.re, s = sign * b->amplitude * twice.im;
+    response r = {{b->antenna_plus * c - b->antenna_cross * s,
+                   2 * (b->antenna_plus * s + b->antenna_cross * c)},
+                  {-s, 2 * c}};
+    return r;
+}
+
+PRT_INLINE complex_real respond_row(const response_row *r, complex_real sum, complex_real product) {
+    return complex_of(r->of_sum * sum.re + r->of_product * product.im,
+                      r->of_sum * sum.im - r->of_product * product.re);
+}
+
+PRT_INLINE polarisations respond(const response *r, complex_real sum, complex_real product) {
+    polarisations p = {respond_row(&r->plus, sum, product), respond_row(&r->cross, sum, product)};
+    return p;
+}
+
+/* Without precession P = 1 and Q = cos(inclination), at every frequency. */
+PRT_INLINE polarisations aligned_polarisations(const binary *b, double sign) {
+    response r = response_of(b, sign);
+    return respond(&r, complex_of(1 + square(b->view.re), splat(0)),
+                   complex_of(b->view.re, splat(0)));
+}
+
+#endif
