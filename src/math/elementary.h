@@ -93,7 +93,4 @@ PRT_INLINE real inverse_cube_root(real x) {
 /* x^(1/4), for normal x > 0. Error under 4 ulp. */
 PRT_INLINE real fourth_root(real x) { return square_root(square_root(x)); }
 
-/* 1 / (1 + e^-x), for x from -700 up. Error under 4 ulp. */
-PRT_INLINE real logistic(real x) { return quotient(splat(1), 1 + exponential(-x)); }
-
 #endif

@@ -61,10 +61,11 @@ PRT_INLINE real nrtidal_phase(const nrtidal *c, bin b, int version) {
     return base + v2 * (c->spin + c->tide * v2 * v * pade);
 }
 
-/* The Planck window, which falls from 1 at the merger frequency to 0 at 1.2 times that. */
+/* The Planck window, which falls from 1 at the merger frequency to 0 at 1.2 times that. Its tail
+ * is coarsely rounded in this form, exactly as LALSimulation's is. */
 PRT_INLINE real nrtidal_taper(const nrtidal *c, real f) {
     real t = clamp((f - c->merger_hz) * c->per_taper_hz, 0.01, 0.99);
-    return logistic(quotient(1 - 2 * t, t * (1 - t)));
+    return 1 - 1 / (1 + exponential(quotient(1 - 2 * t, t * (1 - t))));
 }
 
 PRT_INLINE carrier nrtidal_value(const nrtidal *c, bin b, int version) {
@@ -82,7 +83,7 @@ PRT_INLINE carrier nrtidal_value(const nrtidal *c, bin b, int version) {
     return value;
 }
 
-/* LALSimulation's window rounds to zero where it falls below 2^-53, a little before its end. */
+/* The window rounds to zero where it falls below 2^-53, a little before its end. */
 PRT_INLINE limits nrtidal_limits(const binary *b) {
     limits l = phenom_pv2_limits(b);
     l.end_hz = merger_frequency(b) * (1 + 0.2 * 0.9735197550284165);

@@ -17,14 +17,20 @@ static const struct {
 } cases[] = {{{"from 10 Msun, 20 Hz, q to 18", 10, 300, 18, 20}, 1e-10, false},
              {{"from 2 Msun, 5 Hz, q to 100", 2, 100, 100, 5}, 1e-9, true}};
 
-/* What moving the masses by one ulp does to LALSimulation itself. */
-static double reference_noise(prt_model model, prt_source s, const double *f_hz,
+/* What moving each mass by one ulp, up or down, does to LALSimulation itself. A single direction
+ * would not do: one time in twenty it is lost in the conversion to kilograms. */
+static double reference_noise(prt_model model, const prt_source *s, const double *f_hz,
                               const double complex *expected) {
-    double complex moved[2 * bins];
-    s.mass1_msun = nextafter(s.mass1_msun, INFINITY);
-    s.mass2_msun = nextafter(s.mass2_msun, INFINITY);
-    return oracle_sequence(model, &s, f_hz, bins, moved) ? relative_error(moved, expected, 2 * bins)
-                                                         : 0;
+    double noise = 0;
+    for (int directions = 0; directions < 4; directions++) {
+        double complex strain[2 * bins];
+        prt_source moved = *s;
+        moved.mass1_msun = nextafter(s->mass1_msun, directions & 1 ? INFINITY : 0);
+        moved.mass2_msun = nextafter(s->mass2_msun, directions & 2 ? INFINITY : 0);
+        if (oracle_sequence(model, &moved, f_hz, bins, strain))
+            noise = fmax(noise, relative_error(strain, expected, 2 * bins));
+    }
+    return noise;
 }
 
 static double error_on(prt_context *ctx, bool batch, prt_model model, const prt_source *s,
@@ -57,7 +63,7 @@ static size_t sweep(prt_context *const contexts[], prt_model model, size_t which
             must_succeed(NULL, PRT_ERROR_PARAMETER);
         double bound = cases[which].bound;
         if (cases[which].allows_for_noise)
-            bound = fmax(bound, 20 * reference_noise(model, s, f_hz, expected));
+            bound = fmax(bound, 20 * reference_noise(model, &s, f_hz, expected));
         for (size_t path = 0; path < paths; path++) {
             if (!contexts[path / 2])
                 continue;
