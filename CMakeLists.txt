@@ -43,7 +43,9 @@ target_compile_options(phenomrt PRIVATE $<$<COMPILE_LANGUAGE:C>:-ffp-contract=of
 target_link_libraries(phenomrt PRIVATE $<BUILD_INTERFACE:phenomrt_private> GSL::gsl Threads::Threads m)
 set(PHENOMRT_PC_LIBS "-lm -pthread")
 
-add_subdirectory(src/cpu)
+include(src/cpu/isa.cmake)
+phenomrt_add_loops(phenomrt loops
+  src/cpu/factorise.c src/cpu/kernels.c src/cpu/prepare.c src/cpu/store.c src/cpu/tables.c)
 include(cuda/cuda.cmake)
 if(SKBUILD)
   add_subdirectory(src/python)

@@ -12,7 +12,7 @@ prt_status prt_cuda_check(prt_context *ctx, cudaError_t error, const char *call)
 }
 
 /* While the caller captures a graph, CUDA would otherwise forbid waiting on our own streams. */
-static prt_status enter(prt_context *ctx, enum cudaStreamCaptureMode *callers_mode) {
+prt_status prt_cuda_enter(prt_context *ctx, enum cudaStreamCaptureMode *callers_mode) {
     int error = ctx->gpu.push_context(ctx->gpu.cuda_context);
     if (error)
         return prt_fail(&ctx->error, PRT_ERROR_CUDA, "cuCtxPushCurrent failed with code %d", error);
@@ -21,18 +21,13 @@ static prt_status enter(prt_context *ctx, enum cudaStreamCaptureMode *callers_mo
     return PRT_OK;
 }
 
-static prt_status leave(prt_context *ctx, enum cudaStreamCaptureMode callers_mode,
-                        prt_status status) {
+prt_status prt_cuda_leave(prt_context *ctx, enum cudaStreamCaptureMode callers_mode,
+                          prt_status status) {
     void *ours = NULL;
     (void)cudaThreadExchangeStreamCaptureMode(&callers_mode);
     ctx->gpu.pop_context(&ours);
     return status;
 }
-
-#define RETURN_ON_DEVICE(call)                                                                     \
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;                                 \
-    TRY(enter(ctx, &mode));                                                                        \
-    return leave(ctx, mode, call)
 
 static prt_status open_gpu(prt_context *ctx) {
     TRY(prt_cuda_take_device(ctx));

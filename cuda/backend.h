@@ -13,6 +13,15 @@
 prt_status prt_cuda_check(prt_context *ctx, cudaError_t error, const char *call);
 #define CUDA_TRY(ctx, call) TRY(prt_cuda_check(ctx, call, #call))
 
+/* The body of an entry point: makes the device current for one call, and returns its status. */
+#define RETURN_ON_DEVICE(call)                                                                     \
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;                                 \
+    TRY(prt_cuda_enter(ctx, &mode));                                                               \
+    return prt_cuda_leave(ctx, mode, call)
+prt_status prt_cuda_enter(prt_context *ctx, enum cudaStreamCaptureMode *callers_mode);
+prt_status prt_cuda_leave(prt_context *ctx, enum cudaStreamCaptureMode callers_mode,
+                          prt_status status);
+
 /* device.c */
 int prt_cuda_count(prt_message *why);
 prt_status prt_cuda_take_device(prt_context *ctx); /* needs no current device, like the next */

@@ -77,6 +77,10 @@ typedef struct prt_config {
     size_t n_registered;          /**< The number of those regions. Default 0. */
     bool lock_memory;             /**< Keeps the host arena from being paged out. Default false. */
     prt_wait_mode wait;           /**< Default ::PRT_WAIT_AUTO. */
+    /** Room for likelihoods. Default NULL: none. */
+    const struct prt_likelihood_limits *likelihood;
+    /** Room for the matched filter. Default NULL: none. */
+    const struct prt_filter_limits *filter;
     prt_message *why; /**< Where to explain a failure to size or create. Default NULL. */
 } prt_config;
 

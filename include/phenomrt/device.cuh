@@ -49,7 +49,9 @@ static __device__ __forceinline__ prt_strain prt_device_strain(prt_model model,
 #define PRT_CASE(id, F, ...)                                                                       \
     case id: {                                                                                     \
         const prt_private::F *c = reinterpret_cast<const prt_private::F *>(source.coefficients);   \
-        h = strain_of(sloped(F##_carrier(c, b), b), F##_polarisations(c, b));                      \
+        const orbit_angles angles = F##_angles(c, b);                                              \
+        h = strain_of(wave_of(sloped(F##_carrier(c, b), b)),                                       \
+                      F##_polarisations(c, phasor(angles.alpha), angles.beta));                    \
         break;                                                                                     \
     }
             PRT_MODELS(PRT_CASE)

@@ -11,35 +11,7 @@ static const size_t most_staging_bytes = (size_t)8 << 20;
 
 static const size_t bin_bytes = 2 * sizeof(double);
 
-typedef struct {
-    char *base;
-    size_t used;
-    bool overflowed;
-} block;
-
-/* Saturates, so that take() notices an overflow. */
-static size_t product(size_t a, size_t b) {
-    size_t result = 0;
-    return __builtin_mul_overflow(a, b, &result) ? SIZE_MAX : result;
-}
-
-static size_t round_up(size_t bytes, size_t alignment) {
-    return product(steps_of(bytes, alignment), alignment);
-}
-
-static void *take_aligned(block *from, size_t bytes, size_t alignment) {
-    size_t start = round_up(from->used, alignment);
-    from->overflowed |=
-        __builtin_add_overflow(start, bytes, &from->used) || from->used > PTRDIFF_MAX;
-    return from->base ? from->base + start : NULL;
-}
-
-/* 256 bytes suit both cache lines and the GPU's transactions. */
-static void *take(block *from, size_t count, size_t size) {
-    return take_aligned(from, product(count, size), 256);
-}
-
-static void take_tables(block *from, prt_tables *tables, size_t bins, bool with_powers) {
+static void take_tables(arena_block *from, prt_tables *tables, size_t bins, bool with_powers) {
     size_t padded = bins + widest_vector;
     tables->f_hz = take(from, padded, sizeof(double));
     if (with_powers) {
@@ -50,17 +22,18 @@ static void take_tables(block *from, prt_tables *tables, size_t bins, bool with_
 }
 
 static size_t array_bytes(const prt_config *config, size_t rows) {
-    return round_up(product(product(rows, config->max_frequencies), bin_bytes), 256);
+    return round_up(times(times(rows, config->max_frequencies), bin_bytes), 256);
 }
 
-static void lay_out_gpu(gpu_state *g, const prt_config *config, block *host, block *device) {
+static void lay_out_gpu(gpu_state *g, const prt_config *config, arena_block *host,
+                        arena_block *device) {
     take_tables(device, &g->tables, config->max_frequencies, true);
     g->model_tables = take(device, 1, sizeof(model_tables));
     g->buffer_bytes = array_bytes(config, config->device_rows);
     g->buffer = take(device, 2, g->buffer_bytes);
 
     g->staging_bytes =
-        at_most(product(2, array_bytes(config, config->max_batch)), most_staging_bytes);
+        at_most(times(2, array_bytes(config, config->max_batch)), most_staging_bytes);
     g->staging = take(host, 1, g->staging_bytes);
 
     g->n_queues = stream_count(config) + 1;
@@ -78,7 +51,7 @@ static void lay_out_gpu(gpu_state *g, const prt_config *config, block *host, blo
 
 bool prt_lay_out(prt_context *ctx, void *host_block, void *device_block) {
     const prt_config *config = &ctx->config;
-    block host = {host_block, sizeof *ctx, false}, device = {device_block, 0, false};
+    arena_block host = {host_block, sizeof *ctx, false}, device = {device_block, 0, false};
 
     ctx->model_tables = take(&host, 1, sizeof(model_tables));
     ctx->init_scratch = take(&host, model_scratch_doubles, sizeof(double));
@@ -93,6 +66,13 @@ bool prt_lay_out(prt_context *ctx, void *host_block, void *device_block) {
     ctx->pool.stacks = take_aligned(&host, workers * ctx->pool.stack_bytes, PRT_ARENA_ALIGNMENT);
     if (ctx->gpu_backend)
         lay_out_gpu(&ctx->gpu, config, &host, &device);
+    for (context_part *part = ctx->parts; part < ctx->parts + part_count; part++) {
+        if (!part->component)
+            continue;
+        part->state = take(&host, 1, part->component->state_bytes);
+        part->component->lay_out(part->state, part->limits, config, &host,
+                                 ctx->gpu_backend ? &device : NULL);
+    }
 
     ctx->size.host = round_up(host.used, PRT_ARENA_ALIGNMENT);
     ctx->size.device = round_up(device.used, PRT_ARENA_ALIGNMENT);

@@ -82,13 +82,29 @@ static prt_status choose_gpu(prt_context *draft, prt_message *why) {
     return PRT_OK;
 }
 
+static prt_status adopt_part(context_part *part, const char *name, const void *limits,
+                             const prt_config *config) {
+    if (!limits)
+        return PRT_OK;
+    part->limits = limits;
+    part->component = *(const prt_component *const *)limits;
+    if (!part->component)
+        return prt_fail(config->why, PRT_ERROR_ARGUMENT,
+                        "%s must start from prt_%s_limits_default()", name, name);
+    return part->component->check(limits, config, config->why);
+}
+
 prt_status prt_draft_context(const prt_config *config, bool probe, prt_context *draft) {
     FAIL_IF_NULL(NULL, config);
     TRY(check_config(config));
     memset(draft, 0, sizeof *draft);
     draft->config = *config;
     draft->config.registered = NULL;
+    draft->config.likelihood = NULL;
+    draft->config.filter = NULL;
     draft->config.why = NULL;
+    TRY(adopt_part(&draft->parts[likelihood_part], "likelihood", config->likelihood, config));
+    TRY(adopt_part(&draft->parts[filter_part], "filter", config->filter, config));
     draft->pool.stack_bytes = config->n_threads > 1 ? prt_pool_stack_bytes() : 0;
     if (config->backend != PRT_BACKEND_CPU)
         draft->gpu_backend = prt_gpu_backend();

@@ -2,6 +2,7 @@
 #ifndef PRT_CORE_CONTEXT_H
 #define PRT_CORE_CONTEXT_H
 
+#include "component.h"
 #include "cpu/kernels.h"
 #include "gpu.h"
 #include "grid.h"
@@ -35,6 +36,8 @@ struct prt_context {
     prt_backend last_backend;
     submission *submissions; /* one for each stream */
     prt_ticket last_ticket;
+
+    context_part parts[part_count];
 
     const gpu_backend *gpu_backend; /* NULL without a GPU */
     gpu_state gpu;

@@ -24,6 +24,9 @@ static prt_status warm_up(prt_context *ctx) {
     }
     prt_waveform_batch(ctx, PRT_IMRPHENOMPV2, &(prt_source){.mass1_msun = -1e-300}, 1, &output,
                        NULL);
+    for (context_part *part = ctx->parts; part < ctx->parts + part_count; part++)
+        if (part->component)
+            TRY(part->component->start(ctx, part->state));
     prt_os_touch_code_and_stack();
 
     prt_clear_grid(ctx);
@@ -119,6 +122,9 @@ prt_status prt_init(const prt_config *config, prt_region host, prt_region device
 void prt_destroy(prt_context *ctx) {
     if (!ctx)
         return;
+    for (context_part *part = ctx->parts; part < ctx->parts + part_count; part++)
+        if (part->state)
+            part->component->stop(ctx, part->state);
     prt_pool_stop(&ctx->pool);
     if (ctx->gpu_backend)
         ctx->gpu_backend->close(ctx);

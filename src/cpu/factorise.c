@@ -1,7 +1,8 @@
 /* The per-bin physics, with a bin in each lane. */
 #include "loops.h"
 
-PRT_INLINE bin load_bin(const prt_tables *t, size_t i) {
+PRT_INLINE bin load_bin(const prt_tables *t, size_t first, size_t vector) {
+    size_t i = first + vector * PRT_LANES;
     return bin_from_tables(load_real(t->f_hz + i), load_real(t->inverse_cbrt + i),
                            load_real(t->log + i), load_real(t->inverse_root12 + i));
 }
@@ -10,13 +11,19 @@ PRT_INLINE bin load_bin(const prt_tables *t, size_t i) {
     static void factorise_##F(const coefficients *restrict c, const prt_tables *restrict tables,   \
                               size_t begin, size_t vectors, factors *restrict block) {             \
         for (size_t i = 0; i < vectors; i++) {                                                     \
-            bin b = load_bin(tables, begin + i * PRT_LANES);                                       \
+            bin b = load_bin(tables, begin, i);                                                    \
             block->carrier[i] = sloped(F##_carrier(&c->F, b), b);                                  \
         }                                                                                          \
         block->polarisations_step = ((traits)&precessing) ? 1 : 0;                                 \
-        for (size_t i = 0; i < (((traits)&precessing) ? vectors : 1); i++)                         \
-            block->polarisations[i] =                                                              \
-                F##_polarisations(&c->F, load_bin(tables, begin + i * PRT_LANES));                 \
+        size_t distinct = ((traits)&precessing) ? vectors : 1;                                     \
+        complex_real alpha[block_vectors], beta[block_vectors];                                    \
+        for (size_t i = 0; i < distinct; i++) {                                                    \
+            orbit_angles angles = F##_angles(&c->F, load_bin(tables, begin, i));                   \
+            alpha[i] = phasor(angles.alpha);                                                       \
+            beta[i] = angles.beta;                                                                 \
+        }                                                                                          \
+        for (size_t i = 0; i < distinct; i++)                                                      \
+            block->polarisations[i] = F##_polarisations(&c->F, alpha[i], beta[i]);                 \
     }
 PRT_MODELS(DEFINE)
 

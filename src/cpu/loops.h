@@ -24,7 +24,7 @@ _Static_assert(sizeof(coefficients) == sizeof(((coefficients *)0)->flat), "enlar
  * fill the processor's window with a single chain of dependent operations. */
 enum { block_bins = 64, block_vectors = block_bins / PRT_LANES };
 
-/* The factors of the strain in a block, which every sink starts from; see strain_of(). */
+/* The factors of the strain in a block, which every sink starts from; see model/strain.h. */
 typedef struct {
     carrier carrier[block_vectors];
     polarisations polarisations[block_vectors];

@@ -24,9 +24,12 @@ PRT_INLINE void put(char *to, complex_real z, format how) {
 
 PRT_INLINE void put_vectors(const factors *restrict block, size_t first, size_t count, char *plus,
                             char *cross, format how) {
+    complex_real wave[block_vectors];
+    for (size_t i = 0; i < count; i++)
+        wave[i] = wave_of(block->carrier[first + i]);
     const polarisations *p = block->polarisations + first * block->polarisations_step;
     for (size_t i = 0; i < count; i++, p += block->polarisations_step) {
-        polarisations h = strain_of(block->carrier[first + i], *p);
+        polarisations h = strain_of(wave[i], *p);
         put(plus + i * PRT_LANES * element_bytes(how), h.plus, how);
         if (cross)
             put(cross + i * PRT_LANES * element_bytes(how), h.cross, how);

@@ -16,10 +16,11 @@ void PER_ISA(tabulate)(const prt_tables *tables, size_t begin, size_t end) {
     for (size_t start = begin; start < end; start += block_bins) {
         size_t stop = start + block_bins < end ? start + block_bins : end;
         for (size_t i = start; i < stop; i += PRT_LANES)
-            store_real(t.inverse_cbrt + i, bin_at(load_real(t.f_hz + i)).w);
-        for (size_t i = start; i < stop; i += PRT_LANES) {
-            store_real(t.log + i, bin_at(load_real(t.f_hz + i)).log);
-            store_real(t.inverse_root12 + i, fourth_root(load_real(t.inverse_cbrt + i)));
-        }
+            store_real(t.log + i, logarithm(load_real(t.f_hz + i)));
+        for (size_t i = start; i < stop; i += PRT_LANES)
+            store_real(t.inverse_root12 + i, q_from_log(load_real(t.log + i)));
+        for (size_t i = start; i < stop; i += PRT_LANES)
+            store_real(t.inverse_cbrt + i,
+                       w_from_q(load_real(t.f_hz + i), load_real(t.inverse_root12 + i)));
     }
 }

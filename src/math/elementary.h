@@ -1,5 +1,6 @@
 /* The elementary functions that the physics needs, without branches. Angles are in turns.
- * fit_polynomials.py makes the coefficients, and test/test_elementary.c holds each stated bound. */
+ * fit_polynomials.py makes the coefficients, and test/test_elementary.c holds each stated bound.
+ * Long polynomials are summed in groups of four terms, which a processor can work on at once. */
 #ifndef PRT_MATH_ELEMENTARY_H
 #define PRT_MATH_ELEMENTARY_H
 
@@ -33,15 +34,19 @@ PRT_INLINE real turns_of(real radians) { return fraction(radians * (1 / turn)); 
 /* atan(y / x) in turns, for x > 0. Absolute error under 2e-16. */
 PRT_INLINE real arctangent(real y, real x) {
     /* The angle less an eighth of a turn has a tangent between -1 and 1. */
-    real r = quotient(absolute(y) - x, absolute(y) + x), r2 = r * r, r4 = r2 * r2;
-    real even = PRT_POLY(r4, 0.1591549430918953, 0.031830988615584956, 0.017683879121819613,
-                         0.012242119311692844, 0.00933885555627622, 0.007268403283803489,
-                         0.004762560942430568, 0.0018191447675423166, 0.00025050181511869095,
-                         4.726321944973476e-06);
-    real odd = PRT_POLY(r4, -0.053051647697275314, -0.022736420307116638, -0.01446857709211941,
-                        -0.010606097515601372, -0.008280167893066917, -0.006131614215179088,
-                        -0.003235758463115206, -0.0007958330383824423, -5.00066062525717e-05);
-    return times_sign(0.125 + r * (even + r2 * odd), y);
+    real r = quotient(absolute(y) - x, absolute(y) + x), r2 = r * r, r8 = square(square(r2));
+    real ratio = PRT_POLY(
+        r8,
+        PRT_POLY(r2, 0.1591549430918953, -0.053051647697275314, 0.031830988615584956,
+                 -0.022736420307116638),
+        PRT_POLY(r2, 0.017683879121819613, -0.01446857709211941, 0.012242119311692844,
+                 -0.010606097515601372),
+        PRT_POLY(r2, 0.00933885555627622, -0.008280167893066917, 0.007268403283803489,
+                 -0.006131614215179088),
+        PRT_POLY(r2, 0.004762560942430568, -0.003235758463115206, 0.0018191447675423166,
+                 -0.0007958330383824423),
+        PRT_POLY(r2, 0.00025050181511869095, -5.00066062525717e-05, 4.726321944973476e-06));
+    return times_sign(0.125 + r * ratio, y);
 }
 
 /* The argument of z, which is not zero, in turns. Absolute error under 3e-16. */
@@ -54,10 +59,12 @@ PRT_INLINE real argument(complex_real z) {
 PRT_INLINE real exponential(real x) {
     real shifted = x * (1 / ln2) + integer_shift, k = shifted - integer_shift;
     real r = x - k * 0x1.62e42fee00000p-1 - k * 0x1.a39ef35793c76p-33; /* ln 2 in two parts */
-    real mantissa = PRT_POLY(r, 1.0, 1.0, 0.5000000000000019, 0.1666666666666668,
-                             0.0416666666664881, 0.008333333333319601, 0.0013888888952314775,
-                             0.00019841269890047113, 2.4801485482328494e-05, 2.755724091857897e-06,
-                             2.763263963904103e-07, 2.5110037605963777e-08);
+    real r4 = square(square(r));
+    real mantissa = PRT_POLY(r4, PRT_POLY(r, 1.0, 1.0, 0.5000000000000019, 0.1666666666666668),
+                             PRT_POLY(r, 0.0416666666664881, 0.008333333333319601,
+                                      0.0013888888952314775, 0.00019841269890047113),
+                             PRT_POLY(r, 2.4801485482328494e-05, 2.755724091857897e-06,
+                                      2.763263963904103e-07, 2.5110037605963777e-08));
     return PRT_IF(x < -700, 0, from_bits(to_bits(mantissa) + (to_bits(shifted) << 52)));
 }
 
@@ -78,19 +85,18 @@ PRT_INLINE real logarithm(real x) {
                             0.14813061921614032);
 }
 
+/* Takes an estimate y of x^(-1/3) from a relative error of e to one of about 12 e^4. */
+PRT_INLINE real refine_inverse_cube_root(real x, real y) {
+    real e = 1 - (x * y) * (y * y);
+    return y + y * e * PRT_POLY(e, 1.0 / 3, 2.0 / 9, 14.0 / 81);
+}
+
 /* x^(-1/3), for x between 1e-200 and 1e200. Error under 2 ulp. */
 PRT_INLINE real inverse_cube_root(real x) {
     /* The high word of a double is nearly linear in its logarithm, which gives y to 4%. */
     real high_word = 0x553ef0ff - real_of_integer(to_bits(x) >> 32) * (1.0 / 3);
     real y = from_bits(to_bits(high_word + integer_shift) << 32);
-    for (int step = 0; step < 2; step++) {
-        real e = 1 - (x * y) * (y * y);
-        y += y * e * PRT_POLY(e, 1.0 / 3, 2.0 / 9, 14.0 / 81);
-    }
-    return y;
+    return refine_inverse_cube_root(x, refine_inverse_cube_root(x, y));
 }
-
-/* x^(1/4), for normal x > 0. Error under 4 ulp. */
-PRT_INLINE real fourth_root(real x) { return square_root(square_root(x)); }
 
 #endif

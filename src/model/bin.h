@@ -18,9 +18,14 @@ PRT_INLINE bin bin_from_tables(real f, real w, real log_f, real q) {
     return b;
 }
 
+PRT_INLINE real q_from_log(real log_f) { return exponential(log_f * (-1.0 / 12)); }
+
+/* w is raised to the fifth power in phases of a million radians, so its last bit matters. */
+PRT_INLINE real w_from_q(real f, real q) { return refine_inverse_cube_root(f, square(square(q))); }
+
 PRT_INLINE bin bin_at(real f) {
-    real w = inverse_cube_root(f);
-    return bin_from_tables(f, w, logarithm(f), fourth_root(w));
+    real log_f = logarithm(f), q = q_from_log(log_f);
+    return bin_from_tables(f, w_from_q(f, q), log_f, q);
 }
 
 /* f^(-7/6), the slope of every inspiral's amplitude. */

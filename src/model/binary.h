@@ -46,6 +46,12 @@ typedef struct {
     real amplitude, phase;
 } carrier;
 
+/* The orbital plane's orientation about J. */
+typedef struct {
+    real alpha;        /* the precession angle, in turns */
+    complex_real beta; /* the cosine and sine of the cone's opening angle */
+} orbit_angles;
+
 typedef struct {
     complex_real plus, cross;
 } polarisations;

@@ -126,12 +126,18 @@ PRT_INLINE mask nrtidal_v2_prepare(nrtidal *c, const binary *b, const model_tabl
 PRT_INLINE carrier nrtidal_carrier(const nrtidal *c, bin b) { return nrtidal_value(c, b, 1); }
 PRT_INLINE carrier nrtidal_v2_carrier(const nrtidal *c, bin b) { return nrtidal_value(c, b, 2); }
 
-PRT_INLINE polarisations nrtidal_polarisations(const nrtidal *c, bin b) {
-    return pv2_twist_value(&c->twist, b);
+PRT_INLINE orbit_angles nrtidal_angles(const nrtidal *c, bin b) { return pv2_angles(&c->twist, b); }
+
+PRT_INLINE polarisations nrtidal_polarisations(const nrtidal *c, complex_real alpha,
+                                               complex_real beta) {
+    return twist(&c->twist.precession, alpha, beta);
 }
 
-PRT_INLINE polarisations nrtidal_v2_polarisations(const nrtidal *c, bin b) {
-    return nrtidal_polarisations(c, b);
+PRT_INLINE orbit_angles nrtidal_v2_angles(const nrtidal *c, bin b) { return nrtidal_angles(c, b); }
+
+PRT_INLINE polarisations nrtidal_v2_polarisations(const nrtidal *c, complex_real alpha,
+                                                  complex_real beta) {
+    return nrtidal_polarisations(c, alpha, beta);
 }
 
 PRT_INLINE void nrtidal_orient(binary *b, const source_lanes *s) { phenom_pv2_orient(b, s); }

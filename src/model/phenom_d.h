@@ -10,7 +10,7 @@ typedef struct {
     polarisations polarisations;
 } phenom_d;
 
-PRT_INLINE void phenom_d_orient(binary *b, const source_lanes *s) { (void)b, (void)s; }
+PRT_DEFINE_ALIGNED(phenom_d)
 
 PRT_INLINE mask phenom_d_prepare(phenom_d *c, const binary *b, const model_tables *tables) {
     const real black_holes[2] = {splat(1), splat(1)};
@@ -29,11 +29,6 @@ PRT_INLINE mask phenom_d_prepare(phenom_d *c, const binary *b, const model_table
 
 PRT_INLINE carrier phenom_d_carrier(const phenom_d *c, bin b) {
     return d_carrier_value(&c->carrier, b);
-}
-
-PRT_INLINE polarisations phenom_d_polarisations(const phenom_d *c, bin b) {
-    (void)b;
-    return c->polarisations;
 }
 
 PRT_INLINE limits phenom_d_limits(const binary *b) { return cutoff_at(b, phenom_d_cutoff); }

@@ -62,11 +62,18 @@ PRT_INLINE carrier phenom_p_carrier(const phenom_p *c, bin b) {
 }
 
 /* tan(beta / 2) = S_across / (2 |L + S_along|) */
-PRT_INLINE polarisations phenom_p_polarisations(const phenom_p *c, bin b) {
+PRT_INLINE orbit_angles phenom_p_angles(const phenom_p *c, bin b) {
     real z = 2 * absolute(momentum_v1_value(&c->momentum, b) + c->precession.along),
          s = c->precession.across;
     real per_norm = quotient(splat(1), z * z + s * s);
-    return twist(&c->precession, b, complex_of((z * z - s * s) * per_norm, 2 * s * z * per_norm));
+    orbit_angles angles = {angle_value(&c->precession.alpha, b),
+                           {(z * z - s * s) * per_norm, 2 * s * z * per_norm}};
+    return angles;
+}
+
+PRT_INLINE polarisations phenom_p_polarisations(const phenom_p *c, complex_real alpha,
+                                                complex_real beta) {
+    return twist(&c->precession, alpha, beta);
 }
 
 PRT_INLINE caveat_masks phenom_p_caveats(const binary *b) { return beyond(b, 4, 0.85, 0); }

@@ -46,10 +46,11 @@ PRT_INLINE void pv2_twist_prepare(pv2_twist *c, phenom_d_phase *phase, const bin
 }
 
 /* tan beta = S_across / |L + S_along| */
-PRT_INLINE polarisations pv2_twist_value(const pv2_twist *c, bin b) {
+PRT_INLINE orbit_angles pv2_angles(const pv2_twist *c, bin b) {
     real z = momentum_2pn_plus(&c->momentum, b, c->precession.along), s = c->precession.across;
     real per_j = inverse_root(z * z + s * s);
-    return twist(&c->precession, b, complex_of(absolute(z) * per_j, s * per_j));
+    orbit_angles angles = {angle_value(&c->precession.alpha, b), {absolute(z) * per_j, s * per_j}};
+    return angles;
 }
 
 PRT_INLINE limits phenom_pv2_limits(const binary *b) { return cutoff_at(b, phenom_d_cutoff); }
@@ -70,8 +71,13 @@ PRT_INLINE carrier phenom_pv2_carrier(const phenom_pv2 *c, bin b) {
     return d_carrier_value(&c->carrier, b);
 }
 
-PRT_INLINE polarisations phenom_pv2_polarisations(const phenom_pv2 *c, bin b) {
-    return pv2_twist_value(&c->twist, b);
+PRT_INLINE orbit_angles phenom_pv2_angles(const phenom_pv2 *c, bin b) {
+    return pv2_angles(&c->twist, b);
+}
+
+PRT_INLINE polarisations phenom_pv2_polarisations(const phenom_pv2 *c, complex_real alpha,
+                                                  complex_real beta) {
+    return twist(&c->twist.precession, alpha, beta);
 }
 
 PRT_INLINE caveat_masks phenom_pv2_caveats(const binary *b) { return d_carrier_caveats(b); }

@@ -74,9 +74,8 @@ PRT_INLINE series precession_prepare(precession *c, const binary *b, real along,
     return gained;
 }
 
-/* `beta` is the cosine and sine of the precession cone's opening angle. */
-PRT_INLINE polarisations twist(const precession *c, bin b, complex_real beta) {
-    complex_real alpha = phasor(angle_value(&c->alpha, b));
+/* `alpha` and `beta` are each a cosine and a sine. */
+PRT_INLINE polarisations twist(const precession *c, complex_real alpha, complex_real beta) {
     complex_real P = {alpha.re, alpha.im * beta.re};
     complex_real Q = {alpha.re * (beta.re * c->view.re) + beta.im * c->view.im,
                       alpha.im * c->view.re};

@@ -40,4 +40,18 @@ PRT_INLINE polarisations aligned_polarisations(const binary *b, double sign) {
                    complex_of(b->view.re, splat(0)));
 }
 
+/* The functions that do not differ among aligned-spin models. F has a member `polarisations`. */
+#define PRT_DEFINE_ALIGNED(F)                                                                      \
+    PRT_INLINE void F##_orient(binary *b, const source_lanes *s) { (void)b, (void)s; }             \
+    PRT_INLINE orbit_angles F##_angles(const F *c, bin b) {                                        \
+        (void)c, (void)b;                                                                          \
+        orbit_angles none = {splat(0), {splat(1), splat(0)}};                                      \
+        return none;                                                                               \
+    }                                                                                              \
+    PRT_INLINE polarisations F##_polarisations(const F *c, complex_real alpha,                     \
+                                               complex_real beta) {                                \
+        (void)alpha, (void)beta;                                                                   \
+        return c->polarisations;                                                                   \
+    }
+
 #endif

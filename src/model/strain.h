@@ -10,9 +10,12 @@ PRT_INLINE carrier sloped(carrier c, bin b) {
     return c;
 }
 
-PRT_INLINE polarisations strain_of(carrier sloped_carrier, polarisations p) {
-    complex_real wave = phasor(sloped_carrier.phase);
-    wave = complex_of(sloped_carrier.amplitude * wave.re, -(sloped_carrier.amplitude * wave.im));
+PRT_INLINE complex_real wave_of(carrier sloped_carrier) {
+    complex_real unit = phasor(-sloped_carrier.phase);
+    return complex_of(sloped_carrier.amplitude * unit.re, sloped_carrier.amplitude * unit.im);
+}
+
+PRT_INLINE polarisations strain_of(complex_real wave, polarisations p) {
     polarisations h = {complex_product(wave, p.plus), complex_product(wave, p.cross)};
     return h;
 }

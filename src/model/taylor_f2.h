@@ -12,7 +12,7 @@ typedef struct {
     polarisations polarisations;
 } taylor_f2;
 
-PRT_INLINE void taylor_f2_orient(binary *b, const source_lanes *s) { (void)b, (void)s; }
+PRT_DEFINE_ALIGNED(taylor_f2)
 
 PRT_INLINE carrier taylor_f2_carrier(const taylor_f2 *c, bin b) {
     pn_phase pn = c->pn;
@@ -52,11 +52,6 @@ PRT_INLINE mask taylor_f2_prepare(taylor_f2 *c, const binary *b, const model_tab
     series_add(&c->pn.common, &shift);
     c->polarisations = aligned_polarisations(b, -1);
     return in_every_lane();
-}
-
-PRT_INLINE polarisations taylor_f2_polarisations(const taylor_f2 *c, bin b) {
-    (void)b;
-    return c->polarisations;
 }
 
 /* The innermost stable circular orbit, or the separation at which the stars touch. */

@@ -1,0 +1,8 @@
+if(NOT TARGET oracle)
+  message(STATUS "phenomrt: skipping the tests that call LALSimulation, which was not found")
+  return()
+endif()
+add_executable(accuracy accuracy.c)
+target_link_libraries(accuracy oracle)
+add_test(NAME accuracy COMMAND accuracy)
+set_tests_properties(accuracy PROPERTIES LABELS "sweep" ENVIRONMENT OMP_NUM_THREADS=1)
