@@ -6,9 +6,19 @@ add_library(support STATIC support/backends.c support/sources.c)
 target_include_directories(support PUBLIC support)
 target_link_libraries(support PUBLIC phenomrt m)
 
-add_library(harness STATIC support/harness.c)
+add_library(harness STATIC support/harness.c support/legacy_data.c)
 target_include_directories(harness SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(harness PUBLIC support ${CMOCKA_LIBRARY})
+
+add_library(allocations OBJECT support/allocations.c)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  target_compile_definitions(allocations PRIVATE PRT_SANITIZED)
+endif()
+
+if(PHENOMRT_HAS_CUDA)
+  add_library(device_kernels STATIC support/device_kernels.cu)
+  target_link_libraries(device_kernels PUBLIC phenomrt CUDA::cudart_static)
+endif()
 
 if(TARGET phenomrt_lal)
   add_library(oracle STATIC support/oracle.c)
@@ -32,6 +42,22 @@ function(add_suite name)
       SKIP_RETURN_CODE 77 LABELS ${backend} ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600)
   endforeach()
 endfunction()
+
+foreach(name batches context grids outputs parameters reference)
+  add_suite(${name})
+endforeach()
+target_compile_definitions(test_reference PRIVATE
+  VECTORS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/reference/vectors.csv")
+add_suite(allocations LIBRARIES allocations)
+
+foreach(isa IN LISTS PHENOMRT_ISAS)
+  # Only the tests get the instruction set's flags; main() first checks that the processor has it.
+  add_suite(elementary_${isa} SOURCES test_elementary.c LIBRARIES loops_${isa} GSL::gsl ON ${isa})
+endforeach()
+
+if(PHENOMRT_HAS_CUDA)
+  add_suite(device LIBRARIES allocations device_kernels ON cuda)
+endif()
 
 add_subdirectory(bench)
 add_subdirectory(lal)

@@ -55,7 +55,7 @@ PRT_INLINE real argument(complex_real z) {
     return times_sign(PRT_IF(z.re < 0, 0.5 - acute, acute), z.im);
 }
 
-/* e^x, which is taken as zero below x = -700, for x up to 700. Error under 2 ulp. */
+/* e^x, which is taken as zero below x = -700, for x up to 700. Error under 3 ulp. */
 PRT_INLINE real exponential(real x) {
     real shifted = x * (1 / ln2) + integer_shift, k = shifted - integer_shift;
     real r = x - k * 0x1.62e42fee00000p-1 - k * 0x1.a39ef35793c76p-33; /* ln 2 in two parts */
