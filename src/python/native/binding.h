@@ -1,0 +1,88 @@
+/* What the files of the extension module share. A file adds functions to `phenomrt._core` by
+ * defining a table, which is declared here and listed in module.c. */
+#ifndef PRT_PYTHON_BINDING_H
+#define PRT_PYTHON_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <phenomrt/phenomrt.h>
+
+extern PyMethodDef context_functions[], cuda_functions[], dlpack_functions[], query_functions[],
+    setting_functions[], source_functions[], waveform_functions[];
+
+/* Python's tables hold every kind of function under one type. */
+#define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
+
+#define WITHOUT_GIL(statement)                                                                     \
+    do {                                                                                           \
+        PyThreadState *saved_thread = PyEval_SaveThread();                                         \
+        statement;                                                                                 \
+        PyEval_RestoreThread(saved_thread);                                                        \
+    } while (0)
+
+/* module.c */
+
+/* Raises the exception that suits a status other than PRT_OK, and returns NULL. */
+PyObject *raise_status(prt_status status, const char *message);
+
+/* context.c */
+
+typedef struct {
+    PyObject_HEAD prt_context *ctx; /* NULL once closed */
+    PyObject *arena;                /* a capsule that destroys `ctx` when nothing refers to it */
+    PyObject *lock, *acquire, *release;
+    char reordered; /* whether results must be put back in the order of the caller's frequencies */
+} context_object;
+
+int add_context_type(PyObject *module);
+
+/* Takes the context's lock. Raises and returns NULL if `object` is not an open context. */
+prt_context *enter_context(PyObject *object);
+
+/* Drops the lock, and keeps any exception that is set. */
+void release_context(PyObject *object);
+
+/* Drops the lock. Returns None for PRT_OK; otherwise raises with the context's message. */
+PyObject *leave_context(PyObject *object, prt_status status);
+
+/* leave_context(), but with a result, whose reference it takes. */
+PyObject *leave_with(PyObject *object, prt_status status, PyObject *result);
+
+/* arguments.c: the `to_` functions are converters for PyArg_ParseTuple's "O&". */
+
+int to_model(PyObject *name, void *model);
+int to_size(PyObject *number, void *size);
+int to_address(PyObject *number_or_none, void *pointer);
+
+/* The caller's arrays, held until release_output(). */
+typedef struct {
+    prt_output output;
+    Py_buffer plus, cross;
+} held_output;
+
+/* As a count of sources: just one, whose results have one dimension. */
+enum { single_source = -1 };
+
+/* Checks the arrays' type and shape, and describes them. `cross` may be None. */
+bool hold_output(held_output *held, PyObject *plus, PyObject *cross, Py_ssize_t count, size_t n);
+void release_output(held_output *held);
+
+/* sources.c */
+
+int add_parameter_names(PyObject *module);
+int to_source(PyObject *packed, void *source);
+int to_phenomp_source(PyObject *values, void *source);
+
+/* Reads keywords that are a source's parameters as plain numbers, and `out` if that is not NULL.
+ * For anything else it returns false and raises nothing: the Python layer takes those calls. */
+bool read_plain_keywords(PyObject *const *values, PyObject *names, prt_source *source,
+                         PyObject **out);
+
+/* waveform.c */
+
+int find_array_maker(void);
+PyObject *context_waveform(PyObject *self, PyObject *const *args, Py_ssize_t n_args,
+                           PyObject *names);
+
+#endif

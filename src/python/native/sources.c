@@ -1,0 +1,112 @@
+/* The names of a source's parameters, and sources read from keywords and buffers. */
+#include "binding.h"
+
+#include <string.h>
+
+/* In the order of prt_source's fields, which are all doubles. */
+static const char *const parameter_names[] = {
+    "mass1",       "mass2",      "spin1x",       "spin1y",       "spin1z",
+    "spin2x",      "spin2y",     "spin2z",       "distance",     "inclination",
+    "coa_phase",   "f_ref",      "lambda1",      "lambda2",      "quadrupole1",
+    "quadrupole2", "time_shift", "antenna_plus", "antenna_cross"};
+
+enum {
+    n_parameters = sizeof parameter_names / sizeof *parameter_names,
+    n_plain = offsetof(prt_source, antenna_plus) / sizeof(double),
+    both_masses = 1 << 0 | 1 << 1
+};
+_Static_assert(sizeof(prt_source) == n_parameters * sizeof(double), "every field needs a name");
+
+static const prt_source default_source = {.distance_mpc = 1};
+
+/* Interned, like the keywords in Python code, so that comparing addresses usually finds them. */
+static PyObject *parameter_keys[n_parameters], *out_key;
+
+int add_parameter_names(PyObject *module) {
+    double values[n_parameters];
+    memcpy(values, &default_source, sizeof values);
+    out_key = PyUnicode_InternFromString("out");
+    PyObject *defaults = out_key ? PyDict_New() : NULL;
+    for (int i = 0; defaults && i < n_parameters; i++) {
+        parameter_keys[i] = PyUnicode_InternFromString(parameter_names[i]);
+        PyObject *value = parameter_keys[i] ? PyFloat_FromDouble(values[i]) : NULL;
+        if (!value || PyDict_SetItem(defaults, parameter_keys[i], value) < 0)
+            Py_CLEAR(defaults);
+        Py_XDECREF(value);
+    }
+    int result = PyModule_AddObjectRef(module, "SOURCE_DEFAULTS", defaults);
+    Py_XDECREF(defaults);
+    return result;
+}
+
+static int find_plain_parameter(PyObject *name) {
+    for (int i = 0; i < n_plain; i++)
+        if (name == parameter_keys[i])
+            return i;
+    for (int i = 0; i < n_plain; i++)
+        if (PyUnicode_Compare(name, parameter_keys[i]) == 0)
+            return i;
+    return -1;
+}
+
+bool read_plain_keywords(PyObject *const *values, PyObject *names, prt_source *source,
+                         PyObject **out) {
+    double fields[n_parameters];
+    memcpy(fields, &default_source, sizeof fields);
+    unsigned seen = 0;
+    for (Py_ssize_t i = 0, n = names ? PyTuple_Size(names) : 0; i < n; i++) {
+        PyObject *name = PyTuple_GetItem(names, i), *value = values[i];
+        if (out && name == out_key) {
+            *out = value;
+            continue;
+        }
+        int field = find_plain_parameter(name);
+        if (field < 0 || !(PyFloat_Check(value) || PyLong_Check(value)))
+            return false;
+        fields[field] = PyFloat_Check(value) ? PyFloat_AsDouble(value) : PyLong_AsDouble(value);
+        if (fields[field] == -1 && PyErr_Occurred()) {
+            PyErr_Clear();
+            return false;
+        }
+        seen |= 1U << field;
+    }
+    memcpy(source, fields, sizeof fields);
+    return (seen & both_masses) == both_masses;
+}
+
+static PyObject *pack_plain_source(PyObject *Py_UNUSED(module), PyObject *const *args,
+                                   Py_ssize_t n_args, PyObject *names) {
+    prt_source source;
+    if (!read_plain_keywords(args + n_args, names, &source, NULL))
+        Py_RETURN_NONE;
+    return PyBytes_FromStringAndSize((const char *)&source, sizeof source);
+}
+
+int to_source(PyObject *packed, void *source) {
+    Py_buffer view;
+    if (PyObject_GetBuffer(packed, &view, PyBUF_SIMPLE) < 0)
+        return 0;
+    bool single = view.len == sizeof(prt_source);
+    if (single)
+        memcpy(source, view.buf, sizeof(prt_source));
+    else
+        PyErr_SetString(PyExc_ValueError, "this call takes one source, not arrays of parameters");
+    PyBuffer_Release(&view);
+    return single;
+}
+
+/* The values are in the order of phenomrt.PhenomPSource's fields. */
+int to_phenomp_source(PyObject *values, void *source) {
+    prt_phenomp_source *s = source;
+    if (!PyTuple_Check(values)) {
+        PyErr_SetString(PyExc_TypeError, "the source must be a phenomrt.PhenomPSource");
+        return 0;
+    }
+    return PyArg_ParseTuple(values, "dddddddddddddd", &s->mass1_msun, &s->mass2_msun, &s->chi1_l,
+                            &s->chi2_l, &s->chip, &s->theta_j, &s->alpha0, &s->phic,
+                            &s->distance_mpc, &s->f_ref_hz, &s->lambda1, &s->lambda2,
+                            &s->quadrupole1, &s->quadrupole2);
+}
+
+PyMethodDef source_functions[] = {
+    {"pack_plain_source", AS_METHOD(pack_plain_source), METH_FASTCALL | METH_KEYWORDS, NULL}, {0}};

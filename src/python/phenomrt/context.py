@@ -1,0 +1,272 @@
+"""The context: one arena, sized once, from which every waveform is computed."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _core, device
+from .config import BACKENDS, ArenaBytes, Config, Info, Thresholds
+from .dlpack import DeviceArray, stream_handle
+from .grid import Grid
+from .jobs import Job, Strain, restore_order
+from .locks import fork_safe_lock
+from .request import STRAIN_TYPES, Output, Request, strain_type
+from .sources import MODELS, PhenomPSource, model_name, pack_sources
+
+
+class Context(_core.Context):
+    """Computes waveforms within fixed limits, which are the keywords of `Config`.
+
+    `memory` is a page-aligned buffer to hold the host arena. `registered` is arrays to pin, so that
+    the GPU writes straight into them.
+
+    `waveform`, `submit` and `waveform_device` take a model's name, `PARAMETERS` and these options:
+
+        out        a pair of complex arrays to fill; the second may be None
+        dtype      of new arrays: complex128, or complex64
+        scale      multiplies the strain
+        cross      False returns None for h_cross
+        detector   True returns (antenna_plus h_plus + antenna_cross h_cross, None)
+        sources    the result of `pack_sources`, here or on the GPU, in place of parameters
+        statuses   an int32 array for each source's `Status`; an invalid one then raises nothing
+
+    Calls from several threads take turns. A pickled context keeps its limits, frequencies and
+    thresholds, and has an arena of its own.
+    """
+
+    def __init__(
+        self,
+        max_frequencies: int = Config.max_frequencies,
+        *,
+        memory: Any = None,
+        registered: Iterable[Any] = (),
+        **options: Any,
+    ) -> None:
+        self.config = Config(max_frequencies, **options)
+        self._grid = Grid()
+        self._thresholds: dict[str, Thresholds] = {}
+        views = tuple(memoryview(array) for array in registered)
+        host = None if memory is None else memoryview(memory)
+        super().__init__(self.config.numbers(), fork_safe_lock(), host, views)
+
+    def close(self) -> None:
+        """Waits for the GPU and releases the arena, once no view of its buffers is left."""
+        with self.lock:
+            if self._arena is not None:
+                _core.close(self)
+                self._grid = Grid()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self.lock:
+            grid = (self._grid.uniform or self.frequencies) if self.info.n_frequencies else None
+            return _restore, (type(self), self.config, grid, dict(self._thresholds))
+
+    def __repr__(self) -> str:
+        changed = (f"{k}={v!r}" for k, v in vars(self.config).items() if v != getattr(Config, k))
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    @property
+    def info(self) -> Info:
+        """The instruction set, GPU and memory in use, and where the latest call ran."""
+        isa, gpu, arena, n, last = _core.get_info(self)
+        return Info(isa, gpu, ArenaBytes(*arena), n, BACKENDS[last] if last else None)
+
+    @property
+    def n_frequencies(self) -> int:
+        """The length of a waveform."""
+        return self._grid.n
+
+    @property
+    def frequencies(self) -> NDArray[np.float64]:
+        """A copy of the frequencies, in Hz."""
+        with self.lock:
+            return self._grid.frequencies()
+
+    def set_frequencies(self, frequencies: ArrayLike) -> None:
+        """Copies the frequencies, in Hz and in any order, of the calls that follow."""
+        with self.lock:
+            self._grid.set_sequence(self, frequencies)
+
+    def set_uniform_grid(
+        self, n: int, delta_f: float, f_lower: float, f_final: float = 0.0
+    ) -> None:
+        """Sets `n` frequencies from 0 Hz, with zeros in the bins that LALSimulation leaves empty.
+
+        An `f_final` of 0 means the model's cut-off. `uniform_length` gives LALSimulation's `n`.
+        """
+        with self.lock:
+            self._grid.set_uniform(self, (float(delta_f), float(f_lower), float(f_final), n))
+
+    def _general_waveform(self, model: str, **arguments: Any) -> Strain:
+        """Takes the calls of `waveform` that are more than one source in plain numbers."""
+        return Job(self, Request(model, **arguments), submit=False).result()
+
+    def phenomp_waveform(
+        self,
+        model: str,
+        source: PhenomPSource,
+        *,
+        out: Any = None,
+        dtype: DTypeLike | None = None,
+        scale: float = 1.0,
+        cross: bool = True,
+    ) -> Strain:
+        """`waveform` for one source in a precessing model's own parameters."""
+        output = Output(out, dtype, scale, cross)
+        with self.lock:
+            strain = output.arrays(np.empty, (self._require_length(),))
+            _core.phenomp_waveform(self, model, source, *strain, scale)
+            restore_order(strain, self._grid.order)
+        return strain
+
+    def submit(self, model: str, /, **arguments: Any) -> Job:
+        """Starts `waveform` on a free stream, or raises `BusyError` if none is free.
+
+        It returns early only if the GPU writes into a host buffer or a registered array.
+        """
+        return Job(self, Request(model, **arguments), submit=True)
+
+    def synchronize(self) -> None:
+        """Waits for all the work that this context has put on the GPU."""
+        _core.synchronize(self)
+
+    def waveform_device(
+        self, model: str, /, *, stream: Any = None, wait: bool = True, **arguments: Any
+    ) -> tuple[Any, Any]:
+        """`waveform` into GPU memory: into `out`, from CuPy or PyTorch, or as new `DeviceArray`s.
+
+        The work goes on `stream`, after what the arguments' libraries have pending. With
+        `wait=False` the call returns at once, and only `statuses`, on the GPU, or a row of zeros
+        tells of an invalid source.
+        """
+        if not wait and stream is None and arguments.get("out") is not None:
+            raise TypeError("with wait=False, name the stream on which out will be read")
+        with self.lock:
+            handle = stream_handle(stream)
+            return device.waveform(
+                self, self._device_request(model, handle, arguments), handle, wait
+            )
+
+    def prepare_device(
+        self,
+        model: str,
+        /,
+        *,
+        stream: Any = None,
+        wait: bool = True,
+        statuses: Any = None,
+        sources: Any = None,
+        **parameters: Any,
+    ) -> tuple[DeviceArray, NDArray[np.uint64]]:
+        """The `prt_prepared` sources and the `prt_tables` that a kernel on device.cuh takes."""
+        if parameters and sources is not None:
+            raise TypeError("give sources or parameters, not both")
+        packed = pack_sources(**parameters) if sources is None else sources
+        with self.lock:
+            handle = stream_handle(stream)
+            request = self._device_request(model, handle, {"sources": packed, "statuses": statuses})
+            return device.prepare(self, request, handle, wait)
+
+    def host_buffer(
+        self, index: int = 0, *, rows: int | None = None, dtype: DTypeLike = np.complex128
+    ) -> Strain:
+        """Views of one of the arena's host buffers, pinned if there is a GPU, to pass as `out`.
+
+        They are shaped for the present frequencies, and for `rows` sources if that is given.
+        """
+        with self.lock:
+            shape = self._buffer_shape(rows, dtype, "buffer_rows")
+            layout = {"version": 3, "shape": shape, "typestr": np.dtype(dtype).str}
+            plus, cross = (
+                SimpleNamespace(
+                    arena=self._arena, __array_interface__=layout | {"data": (at, False)}
+                )
+                for at in _core.arena_buffer(self, False, index)
+            )
+            return np.asarray(plus), np.asarray(cross)
+
+    def device_buffer(
+        self, *, rows: int | None = None, dtype: DTypeLike = np.complex128
+    ) -> tuple[DeviceArray, DeviceArray]:
+        """`host_buffer` for the arena's buffer on the GPU."""
+        with self.lock:
+            shape = self._buffer_shape(rows, dtype, "device_rows")
+            plus, cross = (
+                DeviceArray(self._arena, address, self.config.device, shape, dtype)
+                for address in _core.arena_buffer(self, True, 0)
+            )
+            return plus, cross
+
+    def thresholds(self, model: str) -> Thresholds:
+        """The work from which the automatic back end uses the GPU for this model."""
+        return Thresholds(*_core.get_thresholds(self, model))
+
+    def set_thresholds(self, model: str, thresholds: Thresholds) -> None:
+        """Sets a model's thresholds; 0 means always the GPU."""
+        with self.lock:
+            _core.set_thresholds(self, model, thresholds)
+            self._thresholds[model_name(model)] = thresholds
+
+    def calibrate(self) -> None:
+        """Times both back ends and sets the thresholds. Call it before setting frequencies."""
+        self._require_gpu()
+        bins = self.config.max_frequencies * max(self.config.buffer_rows, 1)
+        scratch = np.zeros((2, bins), np.complex128)
+        with self.lock:
+            try:
+                _core.calibrate(self, _core.address_of(scratch), scratch.nbytes)
+            finally:
+                if not self.info.n_frequencies:
+                    self._grid, self._reordered = Grid(), False
+            self._thresholds = {model: self.thresholds(model) for model in MODELS}
+
+    def _require_length(self) -> int:
+        if not self._grid.n:
+            self.synchronize()  # which raises if the reason is that the context is closed
+            raise ValueError("there are no frequencies yet: call set_frequencies")
+        return self._grid.n
+
+    def _require_gpu(self) -> None:
+        if self.info.gpu is None:
+            raise RuntimeError("this call needs a GPU, and the context has none")
+
+    def _device_request(self, model: str, stream: int, arguments: dict[str, Any]) -> Request:
+        self._require_gpu()
+        self.thresholds(model)  # which raises in a forked child, before any call into CUDA
+        request = Request(model, stream, **arguments)
+        request.check_count(self.config.max_batch)
+        return request
+
+    @cached_property
+    def _device_statuses(self) -> DeviceArray:
+        return DeviceArray.empty(self.config.device, (self.config.max_batch,), np.int32)
+
+    def _buffer_shape(self, rows: int | None, dtype: DTypeLike, limit: str) -> tuple[int, ...]:
+        n, count = self._require_length(), 1 if rows is None else rows
+        capacity = getattr(self.config, limit) * self.config.max_frequencies
+        if not 0 <= count * n * strain_type(dtype).itemsize <= capacity * STRAIN_TYPES[0].itemsize:
+            raise ValueError(f"the buffer cannot hold {count} x {n} bins: raise {limit}")
+        return (n,) if rows is None else (rows, n)
+
+
+def _restore(
+    kind: type[Context], config: Config, grid: Any, thresholds: dict[str, Thresholds]
+) -> Context:
+    ctx = kind(**vars(config))
+    if isinstance(grid, tuple):
+        ctx._grid.set_uniform(ctx, grid)
+    elif grid is not None:
+        ctx.set_frequencies(grid)
+    for model, values in thresholds.items():
+        ctx.set_thresholds(model, values)
+    return ctx

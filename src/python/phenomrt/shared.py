@@ -1,0 +1,58 @@
+"""Contexts for callers that hold none: one for each thread, made on first use and grown at need."""
+
+import os
+import threading
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from .context import Context
+from .jobs import Strain
+from .request import Request
+
+_SMALLEST_GRID = 4096
+
+
+class _Contexts(threading.local):
+    def __init__(self) -> None:
+        self.by_backend: dict[str, Context] = {}
+
+
+_contexts = _Contexts()
+os.register_at_fork(after_in_child=lambda: _contexts.by_backend.clear())
+
+
+def shared_context(n_frequencies: int, backend: str = "cpu", batch: int = 1) -> Context:
+    """This thread's context, with room for the sizes given. Set its frequencies before each use."""
+    ctx = _contexts.by_backend.get(backend)
+    if ctx and n_frequencies <= ctx.config.max_frequencies and batch <= ctx.config.max_batch:
+        return ctx
+    # A quarter to spare keeps a slowly growing caller from making a context for each call.
+    ctx = _contexts.by_backend[backend] = Context(
+        max(n_frequencies * 5 // 4, ctx.config.max_frequencies if ctx else _SMALLEST_GRID),
+        max_batch=max(batch * 5 // 4, ctx.config.max_batch if ctx else 1),
+        backend=backend,
+        buffer_rows=0,
+        device_rows=0,
+    )
+    return ctx
+
+
+def context_on(frequencies: ArrayLike, backend: str = "cpu", batch: int = 1) -> Context:
+    """`shared_context`, set to these frequencies."""
+    f = np.asanyarray(frequencies)
+    ctx = shared_context(f.size, backend, batch)
+    ctx.set_frequencies(f)
+    return ctx
+
+
+def waveform(
+    model: str, frequencies: ArrayLike, *, backend: str = "cpu", **parameters: Any
+) -> Strain:
+    """(h_plus, h_cross) at frequencies in Hz, with the keywords of `Context.waveform`."""
+    batch = 1
+    if not _core.pack_plain_source(**parameters):
+        batch = Request(model, **parameters).sources.count
+    return context_on(frequencies, backend, batch).waveform(model, **parameters)

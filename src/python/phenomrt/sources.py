@@ -1,0 +1,93 @@
+"""The models' names, and sources' parameters in the layout that the C library reads."""
+
+from collections.abc import Mapping
+from itertools import count, takewhile
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+
+MODELS: tuple[str, ...] = tuple(map(str, takewhile(bool, map(_core.model_name, count()))))
+PARAMETERS: tuple[str, ...] = tuple(_core.SOURCE_DEFAULTS)
+ANTENNA_PATTERNS = ("antenna_plus", "antenna_cross")
+
+_COLUMNS = {name: column for column, name in enumerate(PARAMETERS)}
+_DEFAULT_ROW = np.array(list(_core.SOURCE_DEFAULTS.values()))
+
+
+class PhenomPSource(NamedTuple):
+    """The precessing models' own parameters, in solar masses, Mpc, radians and Hz."""
+
+    mass1: float
+    mass2: float
+    chi1_l: float
+    chi2_l: float
+    chip: float
+    theta_j: float
+    alpha0: float
+    phic: float
+    distance: float
+    f_ref: float
+    lambda1: float = 0.0
+    lambda2: float = 0.0
+    quadrupole1: float = 0.0
+    quadrupole2: float = 0.0
+
+
+def model_name(model: str) -> str:
+    """The proper spelling of a model's name, which may be given in any letter case."""
+    return MODELS[_core.model_index(model)]
+
+
+def real_array(name: str, value: Any) -> NDArray[Any]:
+    """Refuses what NumPy would make real by dropping something: a mask or an imaginary part."""
+    array = np.asarray(value)
+    if array.dtype.kind not in "fiu":
+        raise TypeError(f"{name} must be real numbers, not {array.dtype.name}")
+    if hasattr(value, "recordmask") and value.mask.any():
+        raise ValueError(f"{name} has masked values")
+    return array
+
+
+def _column(name: str, value: Any) -> NDArray[Any]:
+    if name not in _COLUMNS:
+        raise TypeError(f"there is no parameter {name!r}: they are {', '.join(PARAMETERS)}")
+    array = real_array(name, value)
+    if array.ndim > 1:
+        raise ValueError(f"{name} has the shape {array.shape}: give one value per source")
+    return array
+
+
+def pack_sources(**parameters: Any) -> NDArray[np.float64]:
+    """A row of `PARAMETERS` for each source, to pass as `sources=`, here or from the GPU.
+
+    Numbers and arrays of one length may be mixed. With no array the result is a single row, of one
+    dimension. A parameter that is None takes its default.
+    """
+    columns = {k: _column(k, value) for k, value in parameters.items() if value is not None}
+    if "mass1" not in columns or "mass2" not in columns:
+        raise TypeError("a source needs mass1 and mass2")
+    shapes = {column.shape for column in columns.values()} - {()}
+    if len(shapes) > 1:
+        shapes.discard((1,))
+    if len(shapes) > 1:
+        lengths = ", ".join(f"{k} has {v.size}" for k, v in columns.items() if v.ndim)
+        raise ValueError(f"the arrays of parameters differ in length: {lengths}")
+    rows = np.empty((*(shapes.pop() if shapes else ()), len(PARAMETERS)))
+    rows[...] = _DEFAULT_ROW
+    for name, column in columns.items():
+        rows[..., _COLUMNS[name]] = column
+    return rows
+
+
+def pack_one(parameters: Mapping[str, Any]) -> bytes | NDArray[np.float64]:
+    """`pack_sources` for the calls that take one source, and quicker for plain numbers."""
+    return _core.pack_plain_source(**parameters) or pack_sources(**parameters)
+
+
+def check_packed_shape(shape: tuple[int, ...]) -> None:
+    """Raises unless this is the shape of a result of `pack_sources`."""
+    if len(shape) not in (1, 2) or shape[-1] != len(PARAMETERS):
+        raise ValueError(f"sources has the shape {shape}: make it with phenomrt.pack_sources")
