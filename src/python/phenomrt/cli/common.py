@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..config import BACKENDS
+from ..config import BACKENDS, gpu_count
 from ..files import atomic_path
 from ..sources import MODELS, model_name
 
@@ -74,9 +74,14 @@ def add_backend_options(parser: argparse.ArgumentParser, default: str = "auto") 
     group.add_argument("--threads", type=positive_int, default=1, help="CPU threads (default: 1)")
 
 
-def backend_options(args: argparse.Namespace) -> dict[str, Any]:
+def backend_options(args: argparse.Namespace, backend: str | None = None) -> dict[str, Any]:
     """Keywords for a `Context`."""
-    return {"backend": args.backend, "device": args.device, "n_threads": args.threads}
+    return {"backend": backend or args.backend, "device": args.device, "n_threads": args.threads}
+
+
+def uses_gpu(args: argparse.Namespace) -> bool:
+    """Whether the options demand a GPU, or allow one and there is one."""
+    return args.backend == "cuda" or (args.backend == "auto" and gpu_count() > 0)
 
 
 def require_package(package: str, purpose: str, extra: str = "cli") -> None:
@@ -94,13 +99,15 @@ def require_memory(size: float, purpose: str) -> None:
         )
 
 
-def progress(items: Iterable[_Item], label: str, unit: str) -> Iterable[_Item]:
+def progress(
+    items: Iterable[_Item], label: str, unit: str, total: int | None = None
+) -> Iterable[_Item]:
     """Shows a bar on a terminal once the work has taken a second, if tqdm is installed."""
     if find_spec("tqdm") is None:
         return items
     from tqdm import tqdm
 
-    return tqdm(items, desc=label, unit=unit, delay=1, leave=False, disable=None)
+    return tqdm(items, desc=label, total=total, unit=unit, delay=1, leave=False, disable=None)
 
 
 def check_plot_path(path: Path) -> None:
