@@ -89,4 +89,10 @@ def read_frequencies(path: Path) -> tuple[Table, NDArray[np.float64]]:
     """Reads the column headed 'frequency' or, with no such header, the first."""
     names = _spellings("frequency")
     table = read_table(path, names)
+    if len(table) == 1 and table.width > 1 and not table.names:
+        raise table.error(0, "put the frequencies in a column, one on each line")
+    if table.titles:
+        line, cells, _ = max(table.titles)
+        if unit := re.search(r"(?<![a-z])[kmu\N{MICRO SIGN}]hz\b", " ".join(cells), re.IGNORECASE):
+            raise ValueError(f"{path}, line {line}: give the frequencies in Hz, not {unit[0]}")
     return table, table.numbers(table.find(*names) or 0)

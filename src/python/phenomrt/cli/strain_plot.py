@@ -50,13 +50,17 @@ def _time_series(
     return t[shown], series[shown]
 
 
+def check_plottable(f: NDArray[np.float64]) -> None:
+    """Raises, before any work is done, if these frequencies span no band."""
+    if len(np.unique(f[f > 0])) < 2:
+        raise ValueError("a plot needs at least two different frequencies above 0 Hz")
+
+
 def plot_waveforms(path: Path, w: Waveforms) -> None:
     """Draws the first few sources."""
     order = np.argsort(w.frequency)
     order = order[w.frequency[order] > 0]
     f = w.frequency[order]
-    if len(f) < 2 or f[0] == f[-1]:
-        raise ValueError("a plot needs at least two different frequencies above 0 Hz")
     plus, cross = np.atleast_2d(w.h_plus, w.h_cross)
     with figure(path, 8, 9) as drawing:
         amplitude, phase, time = drawing.subplots(3)

@@ -21,7 +21,7 @@ from ..files import Table, check_outputs
 from . import common
 from .inputs import SOURCE_PARAMETERS, read_frequencies, read_sources
 from .strain_files import SUFFIXES, Waveforms, check_format, write_waveforms
-from .strain_plot import plot_waveforms
+from .strain_plot import check_plottable, plot_waveforms
 
 _DEFAULT_MASSES = {"mass1": 36.0, "mass2": 29.0}
 _RANGE = {"f_min": 20.0, "f_max": 1024.0, "delta_f": 0.25}
@@ -153,6 +153,8 @@ def run(args: argparse.Namespace) -> int:
         common.check_plot_path(args.plot)
     table, model, parameters = _sources(args)
     frequency_table, f = _frequencies(args)
+    if args.plot:
+        check_plottable(f)
     count = len(table) if table else 1
     common.require_memory(_BYTES_PER_BIN * count * len(f), f"{count} x {len(f)} bins")
 

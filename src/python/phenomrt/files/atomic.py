@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 def _is_stream(path: Path) -> bool:
     """A pipe or a device, such as /dev/stdout, can be written but must not be replaced."""
-    return path.is_fifo() or path.is_char_device() or path.parent in map(Path, ("/dev", "/dev/fd"))
+    return path.is_fifo() or path.is_char_device() or path.parent in (Path("/dev"), Path("/dev/fd"))
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] = ()) -> None:

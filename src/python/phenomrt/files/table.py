@@ -3,9 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,17 +15,23 @@ from numpy.typing import NDArray
 
 _DELIMITERS = (";", "\t", ",", "|", " ")
 _SAMPLE_LINES = 50
-_COMMENT = re.compile(r"(#|%|//)+\s*")
+# A spreadsheet's #N/A or #DIV/0! stands for a value, and starts no comment.
+_COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?])(#|%|//|```)+\s*")
+_SUMMARY = re.compile(r"(sub|grand)?totals?|sum|mean|average")
 _TRAILING_COMMENT = re.compile(r'\s#[^"]*$')
-_STARTS_LIKE_A_NUMBER = re.compile(r"[-+]?[.,]?\d")
-_GROUPED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_STARTS_LIKE_A_NUMBER = re.compile(r"[-+]?[.,]?\d|#")
+_GROUPED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
 # A typeset minus, Fortran's exponents and the decimal comma.
 _SPELLINGS = str.maketrans("\N{MINUS SIGN}dD,", "-ee.")
+
+
+_Line = tuple[int, str]
 
 
 class _Row(NamedTuple):
     line: int
     cells: list[str]
+    closed: bool = True  # False if a quote opens in it and never closes
 
 
 def simplify(name: str) -> str:
@@ -39,38 +46,48 @@ def _number(cell: str) -> float | None:
         return None
 
 
-def _split(line: str, delimiter: str) -> list[str]:
-    if delimiter == " ":
-        line = " ".join(line.split())
-    cells = [
-        cell.strip()
-        for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    ]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+def _split(lines: Sequence[_Line], delimiter: str) -> Iterator[_Row]:
+    """The rows that are not empty. A quoted cell may span lines."""
+    texts = (" ".join(text.split()) if delimiter == " " else text for _, text in lines)
+    reader = csv.reader(chain(texts, [""]), delimiter=delimiter, skipinitialspace=True)
+    start = 0
+    for fields in reader:
+        cells = [field.strip() for field in fields]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield _Row(lines[start][0], cells, closed=reader.line_num <= len(lines))
+        start = reader.line_num
 
 
-def _choose_delimiter(lines: Sequence[str]) -> str:
-    """The one that yields the most numbers and, among those, the least of anything else."""
+def _split_each(lines: Sequence[_Line], delimiter: str) -> list[_Row]:
+    return [row for line in lines for row in _split([line], delimiter)]
 
-    def score(delimiter: str) -> tuple[int, int]:
-        rows = [[cell for cell in _split(line, delimiter) if cell] for line in lines]
+
+def _choose_delimiter(lines: Sequence[_Line]) -> str:
+    """The one that yields the most numbers in the last row that has any: titles come first."""
+
+    def score(delimiter: str) -> tuple[int, ...]:
+        rows = [list(filter(None, row.cells)) for row in _split_each(lines, delimiter)]
         numbers = [sum(_number(cell) is not None for cell in row) for row in rows]
-        return sum(numbers), sum(n - len(row) for n, row in zip(numbers, rows, strict=True) if n)
+        others = sum(len(row) - n for n, row in zip(numbers, rows, strict=True) if n)
+        last = next(filter(None, reversed(numbers)), 0)
+        everywhere = delimiter != " " and all(delimiter in text for _, text in lines)
+        return last, -others, sum(numbers), everywhere
 
     return max(_DELIMITERS, key=score)
 
 
 @dataclass
 class Table:
-    """Rows of cells, with the header's names if the file has a header."""
+    """Rows of cells, with the header's names or, if there is no header, the titles above them."""
 
     path: Path
     names: list[str]
     header_line: int
     rows: list[_Row]
     delimiter: str
+    titles: list[_Row]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -110,23 +127,29 @@ class Table:
             if value is None:
                 problem = f"is {cell!r}, which is not a number" if cell else "is missing"
                 raise self.error(row, f"{label} {problem}")
-            if "," in cell and not self._has_decimal_commas:
+            if (mark := _GROUPED_THOUSANDS.fullmatch(cell)) and not self._is_decimal(mark[1]):
                 raise self.error(
                     row, f"{label} is {cell!r}: use a decimal point, and no thousands separator"
                 )
             values[row] = value
         return values
 
+    def _is_decimal(self, mark: str) -> bool:
+        """Whether the mark in 1,234 or 1.234 is a decimal one, judging by the other numbers."""
+        return self._decimal_marks == {","} if mark == "," else "," not in self._decimal_marks
+
     @cached_property
-    def _has_decimal_commas(self) -> bool:
-        """Some comma cannot be grouping thousands, and no number has a decimal point."""
-        numbers = [cell for row in self.rows for cell in row.cells if _number(cell) is not None]
-        return not any("." in cell for cell in numbers) and any(
-            "," in cell and not _GROUPED_THOUSANDS.fullmatch(cell) for cell in numbers
-        )
+    def _decimal_marks(self) -> set[str]:
+        return {
+            mark
+            for row in self.rows
+            for cell in row.cells
+            for mark in ",."
+            if mark in cell and not _GROUPED_THOUSANDS.fullmatch(cell) and _number(cell) is not None
+        }
 
 
-def _read_lines(path: Path) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+def _read_lines(path: Path) -> tuple[list[_Line], list[_Line]]:
     """The numbered lines with content, and the comments."""
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if "\0" in text:
@@ -173,7 +196,7 @@ def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
     used = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell})
     if used[-1] + 1 == len(used):
         return rows
-    return [_Row(line, [cells[i] for i in used if i < len(cells)]) for line, cells in rows]
+    return [_Row(line, [cells[i] for i in used if i < len(cells)]) for line, cells, _ in rows]
 
 
 def _check_widths(table: Table) -> None:
@@ -195,22 +218,24 @@ def read_table(path: Path, known: Collection[str] = ()) -> Table:
     """
     content, comments = _read_lines(path)
     try:
-        delimiter = _choose_delimiter([line for _, line in content[-_SAMPLE_LINES:]])
-        rows, remarks = (
-            [_Row(number, cells) for number, line in part if (cells := _split(line, delimiter))]
-            for part in (content, comments)
-        )
+        delimiter = _choose_delimiter(content[-_SAMPLE_LINES:])
+        rows, remarks = list(_split(content, delimiter)), _split_each(comments, delimiter)
     except csv.Error as error:
         raise ValueError(f"{path} is not a table: {error}") from None
+    if rows and not rows[-1].closed:
+        raise ValueError(f"{path}, line {rows[-1].line}: a quote is never closed")
     if not any(_number(cell) is not None for row in rows[-_SAMPLE_LINES:] for cell in row.cells):
         where = f"{path}, line {rows[-1].line}" if rows else path
         raise ValueError(f"{where}: there are no rows of numbers")
 
     if header := _find_header(rows, remarks, known):
         data = [row for row in rows if row.line > header.line and row.cells != header.cells]
-        table = Table(path, header.cells, header.line, data, delimiter)
+        table = Table(path, header.cells, header.line, data, delimiter, titles=[])
     else:
         start = next((i for i, row in enumerate(rows) if _starts_data(row)), len(rows) - 1)
-        table = Table(path, [], 0, _without_empty_columns(rows[start:]), delimiter)
+        titles = rows[:start] + [row for row in remarks if row.line < rows[start].line]
+        table = Table(path, [], 0, _without_empty_columns(rows[start:]), delimiter, titles)
     _check_widths(table)
+    if _SUMMARY.fullmatch(simplify(table.rows[-1].cells[0])):
+        raise table.error(-1, "this row sums up the others: remove it")
     return table
