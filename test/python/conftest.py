@@ -1,0 +1,36 @@
+import os
+
+import numpy as np
+import pytest
+from support import F
+
+import phenomrt
+
+# JAX would otherwise take most of the GPU's memory.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not phenomrt.gpu_count():
+        if os.environ.get("PHENOMRT_REQUIRE_GPU") == "1":
+            pytest.fail("PHENOMRT_REQUIRE_GPU is 1, and there is no usable GPU")
+        pytest.skip("there is no usable GPU")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(150914)
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def backend(request):
+    return request.param
+
+
+@pytest.fixture
+def ctx(backend):
+    with phenomrt.Context(
+        4096, max_batch=8, n_streams=2, buffer_rows=2, backend=backend
+    ) as context:
+        context.set_frequencies(F)
+        yield context

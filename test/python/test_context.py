@@ -1,0 +1,278 @@
+import gc
+import mmap
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import BATCH, BBH, MASSES, MODEL, F, assert_same, expected, expected_batch
+
+import phenomrt
+from phenomrt.cli import reference
+
+
+def test_reference_vectors(ctx):
+    cases = list(reference.shipped_cases())
+    assert {case.model for case in cases} == set(phenomrt.MODELS)
+    for case in cases:
+        ctx.set_frequencies(case.frequencies)
+        strain = ctx.waveform(case.model, **case.source)
+        assert_same(strain, case.strain, reference.tolerance(case.source))
+
+
+def test_import_loads_no_optional_package_and_no_gpu_driver():
+    script = (
+        "import sys, phenomrt, phenomrt.bilby, phenomrt.lalsimulation, phenomrt.cli.waveform\n"
+        "print(*{'lal', 'bilby', 'matplotlib', 'h5py', 'tqdm'} & set(sys.modules), end='')\n"
+        "assert 'libcuda' not in open('/proc/self/maps').read()"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == ""
+
+
+def test_results_are_the_callers_own(ctx):
+    first = ctx.waveform(MODEL, **BBH)
+    ctx.waveform(MODEL, mass1=10, mass2=10)
+    ctx.close()
+    assert all(h.flags.owndata and h.flags.writeable for h in first)
+    assert_same(first, expected())
+
+
+@pytest.mark.parametrize("number", [int, np.float32, np.int64, np.array, np.float64])
+def test_any_kind_of_number(ctx, number):
+    assert_same(ctx.waveform("imrphenompv2", **BBH | {"mass1": number(36)}), expected())
+
+
+def test_none_and_built_keywords(ctx):
+    built = {"".join(list(key)): value for key, value in BBH.items()}
+    assert_same(ctx.waveform(MODEL, **built), expected())
+    assert_same(ctx.waveform(MODEL, lambda1=None, **BBH), expected())
+
+
+@pytest.mark.parametrize("pair", [tuple, list, np.asarray])
+@pytest.mark.parametrize(("dtype", "bound"), [(np.complex128, 1e-10), (np.complex64, 2e-7)])
+def test_out(ctx, pair, dtype, bound):
+    out = np.full((2, len(F)), np.nan, dtype)
+    result = ctx.waveform(MODEL, out=pair(out), **BBH)
+    assert np.shares_memory(result[1], out[1])
+    assert_same(out, expected(), bound)
+
+
+def read_only(array):
+    array.flags.writeable = False
+    return array
+
+
+@pytest.mark.parametrize(
+    ("plus", "message"),
+    [
+        (np.zeros(len(F) - 1, complex), r"shape \(300,\)"),
+        (np.zeros((1, len(F)), complex), r"shape \(300,\)"),
+        (np.zeros(len(F)), "complex128"),
+        (np.zeros(len(F), ">c16"), "byte order"),
+        (np.zeros(len(F), np.complex64), "same dtype"),
+        (np.zeros(2 * len(F), complex)[::2], "contiguous"),
+        (read_only(np.zeros(len(F), complex)), "read-only"),
+    ],
+)
+def test_unfit_out_is_refused_untouched(ctx, plus, message):
+    cross = np.zeros(len(F), complex)
+    with pytest.raises(ValueError, match=message):
+        ctx.waveform(MODEL, out=(plus, cross), **BBH)
+    assert not plus.any() and not cross.any()
+
+
+def test_output_options(ctx):
+    plus, cross = expected()
+    scaled, nothing = ctx.waveform(MODEL, scale=1e20, cross=False, dtype="complex64", **BBH)
+    assert nothing is None and scaled.dtype == np.complex64
+    assert_same(scaled, 1e20 * plus, 2e-7)
+    seen, _ = ctx.waveform(
+        MODEL, detector=True, antenna_plus=0.3, antenna_cross=-0.7, time_shift=0.1, **BBH
+    )
+    assert_same(seen, (0.3 * plus - 0.7 * cross) * np.exp(-2j * np.pi * F * 0.1))
+
+
+@pytest.mark.parametrize(
+    ("changes", "error", "message"),
+    [
+        ({"mass1": -1}, phenomrt.SourceError, "mass1"),
+        ({"mass1": 7e31}, ValueError, "kg"),
+        ({"mass1": 1e5}, ValueError, "cut-off"),
+        ({"spin1z": np.nan}, ValueError, "spin1"),
+        ({"lambda1": 300}, ValueError, "no tides"),
+        ({"mass1": [30, -1]}, ValueError, "source 1: mass1"),
+        ({"mass1": [1e5, 30, -1]}, ValueError, "source 2: mass1"),
+        ({"mass1": [30] * 9}, ValueError, "max_batch"),
+        ({"mass1": [30, 31], "mass2": [1, 2, 3]}, ValueError, "mass2 has 3"),
+        ({"mass1": np.ma.array([30, 31], mask=[0, 1])}, ValueError, "masked"),
+        ({"mass1": 30 + 1j}, TypeError, "mass1 must be real"),
+        ({"mass1": "30"}, TypeError, "mass1 must be real"),
+        ({"mass2": None}, TypeError, "needs mass1 and mass2"),
+        ({"spin1": 0.3}, TypeError, "no parameter 'spin1'"),
+        ({"antenna_plus": 1}, TypeError, "detector"),
+        ({"scale": 0}, ValueError, "scale"),
+        ({"dtype": float}, ValueError, "dtype"),
+    ],
+)
+def test_bad_arguments(ctx, changes, error, message):
+    with pytest.raises(error, match=message):
+        ctx.waveform(MODEL, **BBH | changes)
+    assert_same(ctx.waveform(MODEL, **BBH), expected())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"backend": "gpu"}, "auto, cpu, cuda"),
+        ({"max_frequencies": -1}, "max_frequencies is -1"),
+        ({"n_streams": 33}, "n_streams is 33"),
+    ],
+)
+def test_bad_configuration(options, message):
+    with pytest.raises(ValueError, match=message):
+        phenomrt.Context(**options)
+
+
+def test_batches(ctx):
+    assert_same(ctx.waveform(MODEL, **BATCH), expected_batch())
+    assert_same(ctx.waveform(MODEL, sources=phenomrt.pack_sources(**BATCH)), expected_batch())
+    assert ctx.waveform(MODEL, mass1=[], mass2=[])[0].shape == (0, len(F))
+    assert_same(phenomrt.waveform(MODEL, F, **BATCH), expected_batch())
+
+
+def test_batch_into_interleaved_rows(ctx):
+    block = np.zeros((len(MASSES), 2, len(F) + 5), complex)
+    ctx.waveform(MODEL, out=(block[:, 0, :-5], block[:, 1, :-5]), **BATCH)
+    assert_same(block[..., :-5].swapaxes(0, 1), expected_batch())
+    assert not block[..., -5:].any()
+
+
+def test_statuses(ctx):
+    statuses = np.empty(3, np.int32)
+    plus, _ = ctx.waveform(MODEL, statuses=statuses, **BBH | {"mass1": [-1, 36, 1e5]})
+    Status = phenomrt.Status
+    assert list(statuses) == [Status.INVALID, Status.OK, Status.ABOVE_CUTOFF]
+    assert_same(plus, np.outer([0, 1, 0], expected()[0]))
+    assert not ctx.waveform(MODEL, mass1=[1e5], mass2=29)[0].any()
+
+
+def test_frequencies_in_any_order(ctx, rng):
+    f = np.concatenate([[0], F, F[:3]])
+    order = rng.permutation(len(f))
+    ascending = np.sort(f)
+    ctx.set_frequencies(ascending[order])
+    np.testing.assert_array_equal(ctx.frequencies, ascending[order])
+    assert_same(ctx.waveform(MODEL, **BBH | {"f_ref": 0}), expected(ascending)[:, order])
+    assert_same(ctx.waveform(MODEL, **BATCH), expected_batch(ascending)[..., order])
+    job = ctx.submit(MODEL, **BBH)
+    ctx.set_frequencies(F)
+    assert_same(job.result(), expected(ascending)[:, order])
+    assert_same(ctx.waveform(MODEL, **BBH), expected())
+
+
+def test_frequencies_changed_in_place_are_noticed(ctx):
+    f = F.copy()
+    ctx.set_frequencies(f)
+    f[7] += 1
+    ctx.set_frequencies(f)
+    assert_same(ctx.waveform(MODEL, **BBH)[0][7:8], expected(f[7:8])[0])
+
+
+@pytest.mark.parametrize(
+    ("f", "message"),
+    [
+        ([], "no frequencies"),
+        ([30, np.nan, 20], "frequency 1 is nan"),
+        ([30, 20, -1], "frequency 2 is -1"),
+        ([[20, 30]], "one dimension"),
+        (np.ones(5000), "max_frequencies"),
+    ],
+)
+def test_bad_frequencies_keep_the_grid(ctx, f, message):
+    with pytest.raises(ValueError, match=message):
+        ctx.set_frequencies(f)
+    assert_same(ctx.waveform(MODEL, **BBH), expected())
+
+
+def test_uniform_grid(ctx):
+    n = phenomrt.uniform_length(MODEL, 0.25, 20, 300, **BBH)
+    ctx.set_uniform_grid(n, 0.25, 20, 300)
+    f = ctx.frequencies
+    assert n == 2049
+    assert_same(ctx.waveform(MODEL, **BBH), expected(f) * ((f >= 20) & (f < 300)))
+
+
+def test_no_frequencies_and_closed():
+    ctx = phenomrt.Context(backend="cpu")
+    with pytest.raises(ValueError, match="call set_frequencies"):
+        ctx.waveform(MODEL, **BBH)
+    ctx.set_frequencies(F)
+    ctx.close()
+    ctx.close()
+    for call in (
+        lambda: ctx.waveform(MODEL, **BBH),
+        lambda: ctx.waveform(MODEL, **BATCH | {"mass1": [36]}),
+        lambda: ctx.set_frequencies(F),
+        ctx.host_buffer,
+    ):
+        with pytest.raises(ValueError, match="closed"):
+            call()
+
+
+def test_host_buffer_outlives_the_context(ctx):
+    with pytest.raises(ValueError, match="buffer_rows"):
+        ctx.host_buffer(rows=100)
+    out = ctx.host_buffer(1, rows=3)
+    ctx.waveform(MODEL, out=out, **BATCH)
+    ctx.close()
+    gc.collect()
+    assert_same(out, expected_batch())
+
+
+def test_jobs(ctx):
+    single = ctx.submit(MODEL, out=ctx.host_buffer(0), **BBH)
+    batch = ctx.submit(MODEL, out=ctx.host_buffer(1, rows=3), **BATCH)
+    with pytest.raises(phenomrt.BusyError, match="n_streams"):
+        ctx.submit(MODEL, **BBH)
+    ctx.synchronize()
+    assert single.done()
+    assert_same(single.result(), expected())
+    assert_same(batch.result(), expected_batch())
+    for _ in range(5):  # a job that is dropped frees its stream
+        ctx.submit(MODEL, **BBH)
+    for mass in -1, [30, -1]:
+        job = ctx.submit(MODEL, mass1=mass, mass2=29)
+        with pytest.raises(phenomrt.SourceError, match="mass1"):
+            job.result()
+
+
+def test_callers_memory(backend):
+    options = {"max_frequencies": len(F), "backend": backend}
+    memory = mmap.mmap(-1, phenomrt.arena_size(**options).host)
+    out = np.zeros((2, len(F)), complex)
+    with phenomrt.Context(memory=memory, registered=[out], **options) as ctx:
+        ctx.set_frequencies(F)
+        ctx.waveform(MODEL, out=out, **BBH)
+        assert ctx.info.last_backend == backend
+        assert F.tobytes() in bytes(memory)
+        with pytest.raises(BufferError):
+            memory.close()
+    memory.close()
+    assert_same(out, expected())
+
+
+def test_own_parameters(ctx):
+    own, zeta = phenomrt.phenomp_from_source(MODEL, **BBH)
+    cos, sin = np.cos(2 * zeta), np.sin(2 * zeta)
+    assert_same([[cos, sin], [-sin, cos]] @ np.array(ctx.phenomp_waveform(MODEL, own)), expected())
+    assert phenomrt.caveats(MODEL, own._replace(mass1=900)) == phenomrt.Caveat.MASS_RATIO
+
+
+def test_queries():
+    assert phenomrt.end_frequency(MODEL, **BBH) == pytest.approx(0.2 / 65 / 4.925490947641267e-06)
+    assert 157 < phenomrt.duration_bound(20, mass1=1.4, mass2=1.4) < 200
+    assert not phenomrt.caveats(MODEL, **BBH)
+    with pytest.raises(ValueError, match="one source"):
+        phenomrt.end_frequency(MODEL, **BATCH)
+    with pytest.raises(ValueError, match="IMRPhenomX"):
+        phenomrt.end_frequency("IMRPhenomX", **BBH)
