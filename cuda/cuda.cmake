@@ -28,6 +28,9 @@ if(PHENOMRT_HAS_CUDA)
   endif()
   enable_language(CUDA)
   set(CMAKE_CUDA_STANDARD 17)
+  # The library was declared before these defaults existed.
+  set_target_properties(phenomrt PROPERTIES
+    CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CUDA_STANDARD ${CMAKE_CUDA_STANDARD})
   find_package(CUDAToolkit REQUIRED)
   if(CUDAToolkit_VERSION VERSION_LESS 11.7)
     message(FATAL_ERROR "phenomrt needs CUDA 11.7 or later, or -DPHENOMRT_CUDA=OFF.")
