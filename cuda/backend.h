@@ -42,6 +42,8 @@ prt_status prt_cuda_synchronize(prt_context *ctx);
 /* launch.c. `output` starts at the tile's first row and bin. */
 prt_status prt_cuda_tabulate(prt_context *ctx);
 prt_status prt_cuda_launch_nothing(prt_context *ctx, cudaStream_t stream);
+/* How many sources to prepare at once, from `row` on. */
+size_t prt_cuda_run_length(const prt_context *ctx, const job *j, size_t row, bool copied);
 prt_status prt_cuda_prepare(prt_context *ctx, const job *j, prepare_arguments run,
                             cudaStream_t stream);
 prt_status prt_cuda_store_single(prt_context *ctx, const job *j, const prt_prepared *on_host,

@@ -122,8 +122,7 @@ prt_status prt_cuda_start(prt_context *ctx, const prt_config *config) {
     for (size_t i = 0; i < config->n_registered; i++)
         TRY(pin(ctx, config->registered[i]));
 
-    unsigned flags =
-        cudaEventDisableTiming | (config->wait == PRT_WAIT_BLOCK ? cudaEventBlockingSync : 0);
+    const unsigned flags = cudaEventDisableTiming;
     for (size_t i = 0; i < g->n_queues; i++) {
         CUDA_TRY(ctx, cudaStreamCreateWithFlags(&g->queues[i].stream, cudaStreamNonBlocking));
         CUDA_TRY(ctx, cudaEventCreateWithFlags(&g->queues[i].done, flags));
@@ -131,7 +130,9 @@ prt_status prt_cuda_start(prt_context *ctx, const prt_config *config) {
     for (size_t i = 0; i < ring_slots; i++)
         CUDA_TRY(ctx, cudaEventCreateWithFlags(&g->slot_filled[i], flags));
 
-    /* The first use of a stream or an event takes memory and time, so it happens here. */
+    /* The first use of a stream or an event takes memory and time, and the driver faults in a
+     * ring of about a thousand launch records as it goes round, so all that happens here. */
+    const size_t launches_in_a_lap = 1200;
     cudaStream_t first = g->queues[0].stream;
     CUDA_TRY(ctx, cudaMemsetAsync(g->block, 0, ctx->size.device, first));
     CUDA_TRY(ctx, cudaMemcpyAsync(g->model_tables, ctx->model_tables, sizeof(model_tables),
@@ -139,7 +140,8 @@ prt_status prt_cuda_start(prt_context *ctx, const prt_config *config) {
     for (size_t i = 0; i < ring_slots; i++)
         CUDA_TRY(ctx, cudaEventRecord(g->slot_filled[i], first));
     for (size_t i = 0; i < g->n_queues; i++) {
-        TRY(prt_cuda_launch_nothing(ctx, g->queues[i].stream));
+        for (size_t launch = 0; launch < launches_in_a_lap; launch++)
+            TRY(prt_cuda_launch_nothing(ctx, g->queues[i].stream));
         TRY(prt_cuda_mark_pending(ctx, &g->queues[i], g->queues[i].stream));
     }
     return prt_cuda_synchronize(ctx);

@@ -25,6 +25,14 @@ prt_status prt_cuda_tabulate(prt_context *ctx) {
     return prt_cuda_finish_stream(ctx, queue);
 }
 
+/* Sources that the CPU must copy go in growing runs, so that the GPU works during all but the first
+ * copy. */
+size_t prt_cuda_run_length(const prt_context *ctx, const job *j, size_t row, bool copied) {
+    const size_t first_run = 1024;
+    size_t rows = at_most(j->count - row, ctx->gpu.prepared_capacity);
+    return copied ? at_most(rows, first_run + 3 * row) : rows;
+}
+
 prt_status prt_cuda_prepare(prt_context *ctx, const job *j, prepare_arguments run,
                             cudaStream_t stream) {
     run.common = j->recipe;

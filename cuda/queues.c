@@ -1,5 +1,6 @@
 /* Choosing a queue, and waiting for one. */
 #include "backend.h"
+#include "os.h"
 
 /* Prefers a queue whose memory nothing is using. `idle`, which may be NULL, tells if it is one. */
 gpu_queue *prt_cuda_pick_queue(gpu_state *g, bool *idle) {
@@ -24,26 +25,27 @@ prt_status prt_cuda_mark_pending(prt_context *ctx, gpu_queue *queue, cudaStream_
     return PRT_OK;
 }
 
-/* CUDA spins on an event unless it was made to block, or the program has asked it to sleep. */
+/* CUDA's own blocking wait allocates, so a sleeping caller polls between naps. */
+static bool waits_by_polling(const prt_context *ctx) {
+    if (ctx->config.wait == PRT_WAIT_BLOCK)
+        prt_os_nap();
+    return ctx->config.wait != PRT_WAIT_AUTO;
+}
+
 prt_status prt_cuda_wait_event(prt_context *ctx, cudaEvent_t event) {
-    while (ctx->config.wait == PRT_WAIT_SPIN && cudaEventQuery(event) == cudaErrorNotReady) {
-    }
-    CUDA_TRY(ctx, cudaEventSynchronize(event));
-    return PRT_OK;
+    cudaError_t error = cudaEventQuery(event);
+    while (error == cudaErrorNotReady)
+        error = waits_by_polling(ctx) ? cudaEventQuery(event) : cudaEventSynchronize(event);
+    return prt_cuda_check(ctx, error, "waiting for the GPU");
 }
 
 /* Leaves `done` alone, since that may still follow work on the caller's stream. */
 prt_status prt_cuda_finish_stream(prt_context *ctx, gpu_queue *queue) {
-    if (ctx->config.wait == PRT_WAIT_BLOCK) {
-        CUDA_TRY(ctx, cudaEventRecord(ctx->gpu.slot_filled[0], queue->stream));
-        return prt_cuda_wait_event(ctx, ctx->gpu.slot_filled[0]);
-    }
     cudaError_t error = cudaErrorNotReady;
-    while (ctx->config.wait == PRT_WAIT_SPIN && error == cudaErrorNotReady)
-        error = cudaStreamQuery(queue->stream);
-    if (error != cudaSuccess)
-        CUDA_TRY(ctx, cudaStreamSynchronize(queue->stream));
-    return PRT_OK;
+    while (error == cudaErrorNotReady)
+        error = waits_by_polling(ctx) ? cudaStreamQuery(queue->stream)
+                                      : cudaStreamSynchronize(queue->stream);
+    return prt_cuda_check(ctx, error, "waiting for the GPU");
 }
 
 prt_status prt_cuda_collect(prt_context *ctx, gpu_queue *queue, bool wait) {

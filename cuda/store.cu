@@ -3,17 +3,32 @@
 
 #include <phenomrt/device.cuh>
 
-PRT_INLINE void put(void *array, size_t at, double2 z, prt_precision precision) {
-    if (precision == PRT_SINGLE)
-        __stcs((float2 *)array + at, make_float2((float)z.x, (float)z.y));
-    else
-        __stcs((double2 *)array + at, z);
+/* A thread's place in the output. */
+typedef struct {
+    char *plus;
+    ptrdiff_t to_cross, to_next_row; /* in bytes; the first is 0 if there is no h_cross */
+    bool single;
+} cursor;
+
+PRT_INLINE cursor cursor_at(const prt_output &o, size_t row, size_t column) {
+    size_t element = o.precision == PRT_SINGLE ? sizeof(float2) : sizeof(double2);
+    cursor c = {(char *)o.h_plus + (row * o.stride + column) * element,
+                o.h_cross ? (char *)o.h_cross - (char *)o.h_plus : 0,
+                (ptrdiff_t)(o.stride * element), o.precision == PRT_SINGLE};
+    return c;
 }
 
-PRT_INLINE void put_strain(const prt_output &output, size_t at, const prt_strain &h) {
-    put(output.h_plus, at, h.plus, output.precision);
-    if (output.h_cross)
-        put(output.h_cross, at, h.cross, output.precision);
+PRT_INLINE void put_strain(const cursor &c, const prt_strain &h) {
+    if (c.single) {
+        __stcs((float2 *)c.plus, make_float2((float)h.plus.x, (float)h.plus.y));
+        if (c.to_cross)
+            __stcs((float2 *)(c.plus + c.to_cross),
+                   make_float2((float)h.cross.x, (float)h.cross.y));
+    } else {
+        __stcs((double2 *)c.plus, h.plus);
+        if (c.to_cross)
+            __stcs((double2 *)(c.plus + c.to_cross), h.cross);
+    }
 }
 
 PRT_INLINE size_t own_column(void) { return (size_t)blockIdx.x * blockDim.x + threadIdx.x; }
@@ -21,7 +36,7 @@ PRT_INLINE size_t own_column(void) { return (size_t)blockIdx.x * blockDim.x + th
 PRT_INLINE void store_single(prt_model model, const single_arguments &a) {
     size_t column = own_column();
     if (column < a.target.bins)
-        put_strain(a.target.output, column,
+        put_strain(cursor_at(a.target.output, 0, column),
                    prt_device_strain(model, a.prepared,
                                      prt_device_bin(a.target.tables, a.target.first_bin + column)));
 }
@@ -41,10 +56,11 @@ PRT_INLINE void store_batch(prt_model model, const batch_arguments &a) {
     __syncthreads();
     if (column >= a.target.bins)
         return;
-    size_t at = first_row * a.target.output.stride + column;
+    cursor c = cursor_at(a.target.output, first_row, column);
 #pragma unroll 1
-    for (unsigned row = 0; row < rows; row++, at += a.target.output.stride)
-        put_strain(a.target.output, at, prt_device_strain(model, sources[row], b));
+    for (const prt_prepared *source = sources; source < sources + rows;
+         source++, c.plus += c.to_next_row)
+        put_strain(c, prt_device_strain(model, *source, b));
 }
 
 #define DEFINE(id, F, ...)                                                                         \

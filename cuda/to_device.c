@@ -28,8 +28,8 @@ static prt_status check_destinations(prt_context *ctx, const job *j,
 
 static prt_status launch_all(prt_context *ctx, const job *j, const device_request *request,
                              gpu_queue *queue, bool copy_sources) {
-    for (size_t row = 0; row < j->count; row += ctx->gpu.prepared_capacity) {
-        size_t rows = at_most(j->count - row, ctx->gpu.prepared_capacity);
+    for (size_t row = 0, rows = 0; row < j->count; row += rows) {
+        rows = prt_cuda_run_length(ctx, j, row, copy_sources);
         prepare_arguments run = {.sources = j->sources + row,
                                  .count = rows,
                                  .prepared =
@@ -59,7 +59,7 @@ prt_status prt_cuda_enqueue(prt_context *ctx, const job *j, const device_request
         return prt_fail(
             &ctx->error, PRT_ERROR_ARGUMENT,
             "sources is in ordinary host memory: a graph needs it in device or pinned memory");
-    bool copy_sources = !capturing && kind != in_device_memory;
+    bool copy_sources = kind == in_ordinary_memory;
     gpu_queue *queue = prt_cuda_pick_queue(&ctx->gpu, &idle);
     if (copy_sources && !idle)
         return prt_fail(&ctx->error, PRT_BUSY,

@@ -138,8 +138,8 @@ prt_status prt_cuda_run_batch(prt_context *ctx, job *j, gpu_queue **started) {
     gpu_queue *queue = NULL;
     TRY(claim_queue(ctx, j, !started, &queue));
     j->gpu_statuses = queue->statuses;
-    for (size_t row = 0; row < j->count; row += ctx->gpu.prepared_capacity) {
-        size_t rows = at_most(j->count - row, ctx->gpu.prepared_capacity);
+    for (size_t row = 0, rows = 0; row < j->count; row += rows) {
+        rows = prt_cuda_run_length(ctx, j, row, !j->sources_on_device);
         prepare_arguments run = {.sources = j->sources + row,
                                  .count = rows,
                                  .prepared = queue->prepared,

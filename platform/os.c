@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 void *prt_os_map(size_t bytes) {
+    /* Linux may promise more than it has, and would kill the process when the pages are touched. */
+    if (bytes / (size_t)sysconf(_SC_PAGESIZE) > (size_t)sysconf(_SC_PHYS_PAGES))
+        return NULL;
     void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)
         return NULL;
@@ -58,3 +61,5 @@ double prt_os_seconds(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
+
+void prt_os_nap(void) { (void)nanosleep(&(struct timespec){0, 10000}, NULL); }

@@ -18,6 +18,9 @@ void prt_os_touch_code_and_stack(void);
 long prt_os_process_id(void);
 double prt_os_seconds(void);
 
+/* Sleeps for some tens of microseconds. */
+void prt_os_nap(void);
+
 /* Tells the processor that this is a spin loop. */
 static inline void prt_os_relax(void) {
 #if defined(__x86_64__)

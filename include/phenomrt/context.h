@@ -50,7 +50,7 @@ typedef enum prt_isa {
 typedef enum prt_wait_mode {
     PRT_WAIT_AUTO, /**< The caller spins; idle workers spin for a moment and then sleep. */
     PRT_WAIT_SPIN, /**< Nobody sleeps: the lowest latency, at one busy core per thread. */
-    PRT_WAIT_BLOCK /**< Everybody sleeps at once. */
+    PRT_WAIT_BLOCK /**< Everybody sleeps. A wait for the GPU ends up to 0.1 ms late. */
 } prt_wait_mode;
 
 /** A range of memory. */

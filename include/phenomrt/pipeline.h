@@ -39,9 +39,9 @@ prt_status prt_synchronize(prt_context *ctx);
 
 /** Puts a batch on the caller's CUDA stream, and does not wait for that stream.
  *
- * Sources in device memory are read when the stream gets there. Sources in host memory are copied
- * before the call returns; if the arena has no room because earlier copies are still unread, the
- * call returns ::PRT_BUSY, and prt_synchronize() makes room.
+ * Sources in device or pinned memory are read when the stream gets there. Sources in ordinary
+ * memory are copied before the call returns; if the arena has no room because earlier copies are
+ * still in use, the call returns ::PRT_BUSY, and prt_synchronize() makes room.
  *
  * The call can be captured in a CUDA graph, which is valid until the frequencies change. Its
  * sources must then be in device or pinned memory, and are read anew at each launch.

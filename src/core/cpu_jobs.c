@@ -5,7 +5,8 @@
 /* Bins in one step: their tables stay in the L2 cache while a group of sources passes over them. */
 enum { step_bins = 2048 };
 
-/* An output larger than this would only evict the tables from the cache. */
+/* An output larger than this would only evict the tables from the cache. Short rows are not
+ * streamed, since their ends are partial cache lines. */
 static const size_t streaming_bytes = (size_t)16 << 20;
 
 void prt_prepare_sources(const prt_context *ctx, const recipe *r, const prt_source *sources,
@@ -103,7 +104,8 @@ static size_t run(prt_context *ctx, const job *j, const prt_prepared *prepared,
                   task_function *function) {
     size_t n = ctx->grid.tables.n, threads = (size_t)ctx->config.n_threads;
     size_t bytes = j->count * n * element_size(&j->output) * (j->output.h_cross ? 2 : 1);
-    plan p = {ctx, j, prepared, bytes > streaming_bytes, j->count, n, 1, j->count};
+    plan p = {ctx,      j, prepared, bytes > streaming_bytes && n >= step_bins / 2,
+              j->count, n, 1,        j->count};
     if (threads == 1) {
         function(&p, 0);
         return p.first_failed;

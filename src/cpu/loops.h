@@ -31,6 +31,18 @@ typedef struct {
     size_t polarisations_step; /* 0 if the first serves the whole block, and otherwise 1 */
 } factors;
 
+#ifndef PF_DIST
+#define PF_DIST 2
+#define PF_LOC 3
+#define PF_OUT 1
+#define PEEL 1
+#endif
+/* The address may be past the end of the array: a prefetch never faults. */
+PRT_INLINE void prefetch_at(const void *array, size_t offset) {
+    __builtin_prefetch((const void *)((uintptr_t)array + offset), 0,
+                       PF_LOC); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Puts a prepared source in every lane. */
 void PER_ISA(spread)(prt_model model, const prt_prepared *prepared, coefficients *c);
 

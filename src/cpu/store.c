@@ -1,5 +1,8 @@
 /* The sink that stores the strain. */
+#include "core/sizes.h"
 #include "loops.h"
+
+enum { line_bytes = 64 };
 
 typedef enum { as_double, as_double_streaming, as_single } format;
 
@@ -25,8 +28,16 @@ PRT_INLINE void put(char *to, complex_real z, format how) {
 PRT_INLINE void put_vectors(const factors *restrict block, size_t first, size_t count, char *plus,
                             char *cross, format how) {
     complex_real wave[block_vectors];
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         wave[i] = wave_of(block->carrier[first + i]);
+        for (size_t at = 0;
+             PF_OUT && how != as_double_streaming && at < PRT_LANES * element_bytes(how);
+             at += line_bytes) {
+            size_t next_block = (PF_OUT * block_bins + i * PRT_LANES) * element_bytes(how) + at;
+            prefetch_at(plus, next_block);
+            prefetch_at(cross ? cross : plus, next_block);
+        }
+    }
     const polarisations *p = block->polarisations + first * block->polarisations_step;
     for (size_t i = 0; i < count; i++, p += block->polarisations_step) {
         polarisations h = strain_of(wave[i], *p);
@@ -74,8 +85,11 @@ void PER_ISA(store)(prt_model model, const prt_prepared *prepared, const prt_tab
     factors block;
     format how = format_of(row);
     PER_ISA(spread)(model, prepared, &c);
-    for (size_t i = begin; i < end; i += block_bins) {
-        size_t bins = end - i < block_bins ? end - i : block_bins, offset = i * element_bytes(how);
+    for (size_t i = begin, bins = 0; i < end; i += bins) {
+        size_t offset = i * element_bytes(how);
+        /* A short first block brings the others into line with the cache. */
+        size_t past_line = ((uintptr_t)row->plus + offset) % line_bytes / element_bytes(how);
+        bins = at_most(end - i, block_bins - PEEL * past_line);
         PER_ISA(factorise)(model, &c, tables, i, bins, &block);
         put_block(&block, bins, (char *)row->plus + offset,
                   row->cross ? (char *)row->cross + offset : NULL, how);

@@ -1,6 +1,5 @@
 /* The elementary functions that the physics needs, without branches. Angles are in turns.
- * fit_polynomials.py makes the coefficients, and test/test_elementary.c holds each stated bound.
- * Long polynomials are summed in groups of four terms, which a processor can work on at once. */
+ * fit_polynomials.py makes the coefficients, and test/test_elementary.c holds each stated bound. */
 #ifndef PRT_MATH_ELEMENTARY_H
 #define PRT_MATH_ELEMENTARY_H
 
@@ -14,39 +13,40 @@ static const double ln2 = 0.693147180559945309417;
 /* Adding this rounds a small number to an integer, which is then the low bits of the sum. */
 static const double integer_shift = 0x1.8p52;
 
-/* exp(2 pi i turns), for any finite argument. Absolute error under 8e-15. */
-PRT_INLINE complex_real phasor(real turns) {
+PRT_TABLE half_sine[] = {4.442882938158366,     -7.308249499995179,    3.606476571448815,
+                         -0.8474880241137543,   0.11617181591508294,   -0.010423269190210157,
+                         0.0006590051576402603, -2.988746242341231e-05};
+PRT_TABLE half_cosine[] = {1.4142135623730923,    -6.978864199637474,     5.739885734828689,
+                           -1.888346713266065,    0.33280770963373674,    -0.03649594751816322,
+                           0.0027264199750186334, -0.00014201032558623875};
+
+/* size exp(sense 2 pi i turns), for any finite `turns` and a constant `sense` of 1 or -1. The error
+ * is under 8e-15 of `size`. */
+PRT_INLINE complex_real scaled_phasor(real size, double sense, real turns) {
     real r = fraction(turns), r2 = r * r;
     /* sqrt(2) times the sine and cosine of half the angle, so that no quadrant is needed. */
-    real s = r
-             * PRT_POLY(r2, 4.442882938158366, -7.308249499995179, 3.606476571448815,
-                        -0.8474880241137543, 0.11617181591508294, -0.010423269190210157,
-                        0.0006590051576402603, -2.988746242341231e-05);
-    real c = PRT_POLY(r2, 1.4142135623730923, -6.978864199637474, 5.739885734828689,
-                      -1.888346713266065, 0.33280770963373674, -0.03649594751816322,
-                      0.0027264199750186334, -0.00014201032558623875);
-    return complex_of(1 - s * s, s * c);
+    real s = r * horner(r2, half_sine, 8, sense);
+    real c = horner(r2, half_cosine, 8, 1);
+    return complex_of(size - size * s * s, size * s * c);
 }
+
+PRT_INLINE complex_real phasor(real turns) { return scaled_phasor(splat(1), 1, turns); }
 
 /* An angle in radians, as turns between -1/2 and 1/2. */
 PRT_INLINE real turns_of(real radians) { return fraction(radians * (1 / turn)); }
 
+PRT_TABLE arctangent_ratio[] = {
+    0.1591549430918953,     -0.053051647697275314, 0.031830988615584956,  -0.022736420307116638,
+    0.017683879121819613,   -0.01446857709211941,  0.012242119311692844,  -0.010606097515601372,
+    0.00933885555627622,    -0.008280167893066917, 0.007268403283803489,  -0.006131614215179088,
+    0.004762560942430568,   -0.003235758463115206, 0.0018191447675423166, -0.0007958330383824423,
+    0.00025050181511869095, -5.00066062525717e-05, 4.726321944973476e-06};
+
 /* atan(y / x) in turns, for x > 0. Absolute error under 2e-16. */
 PRT_INLINE real arctangent(real y, real x) {
     /* The angle less an eighth of a turn has a tangent between -1 and 1. */
-    real r = quotient(absolute(y) - x, absolute(y) + x), r2 = r * r, r8 = square(square(r2));
-    real ratio = PRT_POLY(
-        r8,
-        PRT_POLY(r2, 0.1591549430918953, -0.053051647697275314, 0.031830988615584956,
-                 -0.022736420307116638),
-        PRT_POLY(r2, 0.017683879121819613, -0.01446857709211941, 0.012242119311692844,
-                 -0.010606097515601372),
-        PRT_POLY(r2, 0.00933885555627622, -0.008280167893066917, 0.007268403283803489,
-                 -0.006131614215179088),
-        PRT_POLY(r2, 0.004762560942430568, -0.003235758463115206, 0.0018191447675423166,
-                 -0.0007958330383824423),
-        PRT_POLY(r2, 0.00025050181511869095, -5.00066062525717e-05, 4.726321944973476e-06));
-    return times_sign(0.125 + r * ratio, y);
+    real r = quotient(absolute(y) - x, absolute(y) + x);
+    return times_sign(0.125 + r * polynomial_in_fours(r * r, arctangent_ratio, 19), y);
 }
 
 /* The argument of z, which is not zero, in turns. Absolute error under 3e-16. */
@@ -55,16 +55,24 @@ PRT_INLINE real argument(complex_real z) {
     return times_sign(PRT_IF(z.re < 0, 0.5 - acute, acute), z.im);
 }
 
+PRT_TABLE exponential_terms[] = {1.0,
+                                 1.0,
+                                 0.5000000000000019,
+                                 0.1666666666666668,
+                                 0.0416666666664881,
+                                 0.008333333333319601,
+                                 0.0013888888952314775,
+                                 0.00019841269890047113,
+                                 2.4801485482328494e-05,
+                                 2.755724091857897e-06,
+                                 2.763263963904103e-07,
+                                 2.5110037605963777e-08};
+
 /* e^x, which is taken as zero below x = -700, for x up to 700. Error under 3 ulp. */
 PRT_INLINE real exponential(real x) {
     real shifted = x * (1 / ln2) + integer_shift, k = shifted - integer_shift;
     real r = x - k * 0x1.62e42fee00000p-1 - k * 0x1.a39ef35793c76p-33; /* ln 2 in two parts */
-    real r4 = square(square(r));
-    real mantissa = PRT_POLY(r4, PRT_POLY(r, 1.0, 1.0, 0.5000000000000019, 0.1666666666666668),
-                             PRT_POLY(r, 0.0416666666664881, 0.008333333333319601,
-                                      0.0013888888952314775, 0.00019841269890047113),
-                             PRT_POLY(r, 2.4801485482328494e-05, 2.755724091857897e-06,
-                                      2.763263963904103e-07, 2.5110037605963777e-08));
+    real mantissa = polynomial_in_fours(r, exponential_terms, 12);
     return PRT_IF(x < -700, 0, from_bits(to_bits(mantissa) + (to_bits(shifted) << 52)));
 }
 

@@ -23,9 +23,12 @@
 #ifdef __CUDACC__
 #define PRT_INLINE static __device__ __forceinline__
 #define PRT_UNROLL _Pragma("unroll")
+/* A literal double costs the GPU two instructions, and one in constant memory costs none. */
+#define PRT_TABLE static __constant__ double
 #else
 #define PRT_INLINE static inline __attribute__((always_inline))
 #define PRT_UNROLL _Pragma("GCC unroll 16")
+#define PRT_TABLE static const double
 #endif
 
 #if defined(PRT_LANES_AVX512)

@@ -78,7 +78,7 @@ PRT_INLINE carrier nrtidal_value(const nrtidal *c, bin b, int version) {
             c->amplitude * y4 * y
             * quotient(1 + 449.0 / 108 * y + 22672.0 / 9 * y289, 1 + 13477.8073677 * y4);
     }
-    if (somewhere(b.f > c->merger_hz))
+    if (reaches(b, c->merger_hz))
         value.amplitude *= nrtidal_taper(c, b.f);
     return value;
 }

@@ -100,15 +100,9 @@ PRT_INLINE void phenom_d_amplitude_prepare(phenom_d_amplitude *c, const binary *
 
 /* The joins come in no fixed order: the inspiral's test wins, then the ringdown's. */
 PRT_INLINE real phenom_d_amplitude_value(const phenom_d_amplitude *c, bin b) {
-    real amplitude = splat(0);
-    if (somewhere(b.f >= c->inspiral_end_hz)) {
-        if (somewhere(b.f >= c->peak_hz))
-            amplitude = ringdown_amplitude(c, b.f);
-        if (somewhere(b.f < c->peak_hz))
-            amplitude = blend(b.f < c->peak_hz, intermediate_amplitude(c, b.f), amplitude);
-    }
-    if (somewhere(b.f < c->inspiral_end_hz))
-        amplitude = blend(b.f < c->inspiral_end_hz, inspiral_amplitude(c, b.u), amplitude);
+    real amplitude;
+    PRT_PIECEWISE(amplitude, b, inspiral_amplitude(c, b.u), c->inspiral_end_hz,
+                  intermediate_amplitude(c, b.f), c->peak_hz, ringdown_amplitude(c, b.f));
     return amplitude;
 }
 

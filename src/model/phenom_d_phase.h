@@ -113,17 +113,11 @@ PRT_INLINE void phenom_d_phase_add(phenom_d_phase *c, const series *more) {
     series_add(&c->merger.common, more);
 }
 
-/* On a sorted grid nearly every vector lies in one region, so these branches are predictable. */
 PRT_INLINE real phenom_d_phase_value(const phenom_d_phase *c, bin b) {
-    real phase = splat(0);
-    if (somewhere(b.f >= c->inspiral_end_hz)) {
-        if (somewhere(b.f >= c->merger_start_hz))
-            phase = merger_value(&c->merger, b);
-        if (somewhere(b.f < c->merger_start_hz))
-            phase = blend(b.f < c->merger_start_hz, intermediate_value(&c->intermediate, b), phase);
-    }
-    if (somewhere(b.f < c->inspiral_end_hz))
-        phase = blend(b.f < c->inspiral_end_hz, inspiral_value(&c->inspiral, b), phase);
+    real phase;
+    PRT_PIECEWISE(phase, b, inspiral_value(&c->inspiral, b), c->inspiral_end_hz,
+                  intermediate_value(&c->intermediate, b), c->merger_start_hz,
+                  merger_value(&c->merger, b));
     return phase;
 }
 

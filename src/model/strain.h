@@ -11,8 +11,7 @@ PRT_INLINE carrier sloped(carrier c, bin b) {
 }
 
 PRT_INLINE complex_real wave_of(carrier sloped_carrier) {
-    complex_real unit = phasor(-sloped_carrier.phase);
-    return complex_of(sloped_carrier.amplitude * unit.re, sloped_carrier.amplitude * unit.im);
+    return scaled_phasor(sloped_carrier.amplitude, -1, sloped_carrier.phase);
 }
 
 PRT_INLINE polarisations strain_of(complex_real wave, polarisations p) {

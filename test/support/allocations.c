@@ -4,7 +4,9 @@
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,25 +14,32 @@
 static atomic_long heap_calls, mapping_calls;
 
 #ifndef PRT_SANITIZED
+/* The CUDA driver's own background thread uses the heap ten times a second, whatever we do. */
+static long counts(void) {
+    char name[16] = "";
+    prctl(PR_GET_NAME, name);
+    return strncmp(name, "cuda", 4) != 0;
+}
+
 /* NOLINTBEGIN: these names are glibc's. */
 void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t),
     *__libc_memalign(size_t, size_t);
 void __libc_free(void *);
 
 void *malloc(size_t size) {
-    heap_calls++;
+    heap_calls += counts();
     return __libc_malloc(size);
 }
 void *calloc(size_t count, size_t size) {
-    heap_calls++;
+    heap_calls += counts();
     return __libc_calloc(count, size);
 }
 void *realloc(void *old, size_t size) {
-    heap_calls++;
+    heap_calls += counts();
     return __libc_realloc(old, size);
 }
 void *memalign(size_t alignment, size_t size) {
-    heap_calls++;
+    heap_calls += counts();
     return __libc_memalign(alignment, size);
 }
 void *aligned_alloc(size_t alignment, size_t size) { return memalign(alignment, size); }
@@ -41,17 +50,17 @@ int posix_memalign(void **result, size_t alignment, size_t size) {
 }
 
 void free(void *memory) {
-    heap_calls += memory != NULL;
+    heap_calls += memory ? counts() : 0;
     __libc_free(memory);
 }
 
 void *mmap(void *start, size_t bytes, int protection, int flags, int file, off_t offset) {
-    mapping_calls++;
+    mapping_calls += counts();
     return (void *)syscall(SYS_mmap, start, bytes, protection, flags, file, offset);
 }
 
 int munmap(void *start, size_t bytes) {
-    mapping_calls++;
+    mapping_calls += counts();
     return (int)syscall(SYS_munmap, start, bytes);
 }
 /* NOLINTEND */

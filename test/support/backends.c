@@ -48,7 +48,6 @@ void *must_allocate(size_t count, size_t size) {
     void *memory = calloc(count, size);
     if (!memory)
         stop("out of memory");
-    for (size_t at = 0; at < count * size; at += 4096)
-        ((volatile char *)memory)[at] = 0;
+    explicit_bzero(memory, count * size);
     return memory;
 }

@@ -22,6 +22,10 @@ PRT_INLINE void interleave(real re, real im, real pairs[2]) {
 }
 
 PRT_INLINE void stream_real(double *to, real x) {
+    if ((uintptr_t)to % sizeof x == 0) {
+        _mm256_stream_pd(to, x);
+        return;
+    }
     _mm_stream_pd(to, _mm256_castpd256_pd128(x));
     _mm_stream_pd(to + 2, _mm256_extractf128_pd(x, 1));
 }

@@ -26,6 +26,10 @@ PRT_INLINE void interleave(real re, real im, real pairs[2]) {
 }
 
 PRT_INLINE void stream_real(double *to, real x) {
+    if ((uintptr_t)to % sizeof x == 0) {
+        _mm512_stream_pd(to, x);
+        return;
+    }
     _mm_stream_pd(to, _mm512_castpd512_pd128(x));
     _mm_stream_pd(to + 2, _mm512_extractf64x2_pd(x, 1));
     _mm_stream_pd(to + 4, _mm512_extractf64x2_pd(x, 2));
