@@ -36,4 +36,11 @@ void prt_pool_stop(thread_pool *pool);
 /* Runs every task, on the workers and this thread, and returns when all are done. */
 void prt_pool_run(thread_pool *pool, task_function *function, void *job, size_t tasks);
 
+/* Keeps the least of the values that any task gives. */
+static inline void lower_to(atomic_size_t *least, size_t value) {
+    size_t seen = *least;
+    while (value < seen && !atomic_compare_exchange_weak(least, &seen, value)) {
+    }
+}
+
 #endif

@@ -12,14 +12,6 @@ prt_config prt_config_default(void) {
                         .device_rows = 1};
 }
 
-static prt_status check_size(prt_message *why, const char *name, size_t value, size_t low,
-                             size_t high) {
-    if (value >= low && value <= high)
-        return PRT_OK;
-    return prt_fail(why, PRT_ERROR_ARGUMENT, "%s is %zu: it must be from %zu to %zu", name, value,
-                    low, high);
-}
-
 static prt_status check_int(prt_message *why, const char *name, int value, int low, int high) {
     if (value >= low && value <= high)
         return PRT_OK;
@@ -29,9 +21,9 @@ static prt_status check_int(prt_message *why, const char *name, int value, int l
 
 static prt_status check_config(const prt_config *config) {
     prt_message *why = config->why;
-    TRY(check_size(why, "max_frequencies", config->max_frequencies, 1, longest_grid));
-    TRY(check_size(why, "max_batch", config->max_batch, 1, longest_grid));
-    TRY(check_size(why, "n_registered", config->n_registered, 0, PRT_MAX_REGISTERED));
+    TRY(prt_check_size(why, "max_frequencies", config->max_frequencies, 1, longest_grid));
+    TRY(prt_check_size(why, "max_batch", config->max_batch, 1, longest_grid));
+    TRY(prt_check_size(why, "n_registered", config->n_registered, 0, PRT_MAX_REGISTERED));
     TRY(check_int(why, "n_streams", config->n_streams, 0, PRT_MAX_STREAMS));
     TRY(check_int(why, "n_threads", config->n_threads, 1, PRT_MAX_THREADS));
     TRY(check_int(why, "backend", (int)config->backend, PRT_BACKEND_AUTO, PRT_BACKEND_CUDA));

@@ -15,6 +15,14 @@ prt_status prt_fail(prt_message *why, prt_status status, const char *format, ...
     return status;
 }
 
+prt_status prt_check_size(prt_message *why, const char *name, size_t value, size_t low,
+                          size_t high) {
+    if (value >= low && value <= high)
+        return PRT_OK;
+    return prt_fail(why, PRT_ERROR_ARGUMENT, "%s is %zu: it must be from %zu to %zu", name, value,
+                    low, high);
+}
+
 prt_status prt_report(prt_message *why, fault f, prt_model model, const prt_source *source) {
     if (f.status == PRT_OK)
         return PRT_OK;

@@ -7,6 +7,9 @@
 __attribute__((format(printf, 3, 4), cold)) prt_status prt_fail(prt_message *why, prt_status status,
                                                                 const char *format, ...);
 
+prt_status prt_check_size(prt_message *why, const char *name, size_t value, size_t low,
+                          size_t high);
+
 /* Explains a source's fault, if it has one. */
 prt_status prt_report(prt_message *why, fault f, prt_model model, const prt_source *source);
 

@@ -13,6 +13,8 @@ PRT_INLINE real blend(mask m, real a, real b) { return m ? a : b; }
 PRT_INLINE real square_root(real x) { return sqrt(x); }
 PRT_INLINE real fraction(real x) { return x - rint(x); }
 PRT_INLINE real gather(const double *table, bits index) { return table[index]; }
+PRT_INLINE real load_real(const double *from) { return *from; }
+PRT_INLINE void store_real(double *to, real x) { *to = x; }
 
 PRT_INLINE bits to_bits(real x) {
     bits b;
