@@ -47,6 +47,7 @@ include(src/cpu/isa.cmake)
 phenomrt_add_loops(phenomrt loops
   src/cpu/factorise.c src/cpu/kernels.c src/cpu/prepare.c src/cpu/store.c src/cpu/tables.c)
 include(cuda/cuda.cmake)
+include(src/analysis/likelihood/likelihood.cmake)
 if(SKBUILD)
   add_subdirectory(src/python)
 else()

@@ -61,3 +61,4 @@ endif()
 
 add_subdirectory(bench)
 add_subdirectory(lal)
+add_subdirectory(likelihood)

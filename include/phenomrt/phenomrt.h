@@ -4,6 +4,8 @@
 #define PHENOMRT_PHENOMRT_H
 
 #include "context.h"
+#include "detector.h"
+#include "likelihood.h"
 #include "pipeline.h"
 #include "source.h"
 #include "status.h"
