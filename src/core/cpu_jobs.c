@@ -66,12 +66,8 @@ static void record_statuses(plan *p, size_t row, size_t rows, const fault *fault
     for (size_t i = 0; i < rows; i++) {
         if (p->job->statuses)
             p->job->statuses[row + i] = faults[i].status;
-        if (faults[i].status == PRT_OK)
-            continue;
-        size_t first = p->first_failed;
-        while (row + i < first
-               && !atomic_compare_exchange_weak(&p->first_failed, &first, row + i)) {
-        }
+        if (faults[i].status != PRT_OK)
+            lower_to(&p->first_failed, row + i);
     }
 }
 
