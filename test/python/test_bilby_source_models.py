@@ -154,15 +154,33 @@ def likelihood(suffix, model, detectors):
         return classes.RelativeBinningGravitationalWaveTransient(
             detectors, generator(model), fiducial_parameters=dict(INJECTION)
         )
+    if suffix == "_roq":
+        # Linear interpolation is a poor basis, but the same one for both models.
+        band = GRID[GRID >= 20]
+        basis = np.transpose([np.interp(band, NODES, row) for row in np.eye(len(NODES))])
+        waveforms = generator(model)
+        waveforms.waveform_arguments.update(
+            frequency_nodes_linear=NODES, frequency_nodes_quadratic=NODES
+        )
+        near = INJECTION["geocent_time"] + np.array([-0.01, 0.01])
+        times = priors() | {"geocent_time": bilby.core.prior.Uniform(*near)}
+        return classes.ROQGravitationalWaveTransient(
+            detectors,
+            waveforms,
+            bilby.core.prior.PriorDict(times),
+            linear_matrix=basis.astype(complex),
+            quadratic_matrix=basis,
+        )
     return classes.GravitationalWaveTransient(detectors, generator(model))
 
 
-@pytest.mark.parametrize("suffix", ["", "_frequency_sequence", "_relative_binning"])
+@pytest.mark.parametrize("suffix", ["", "_frequency_sequence", "_relative_binning", "_roq"])
 def test_in_bilbys_likelihoods(suffix, detectors):
     ours, stock = (likelihood(suffix, m, detectors) for m in both("binary_black_hole" + suffix))
     for mass in 39.0, 38.5, 41.0:
         point = INJECTION | {"mass_1": mass}
         wanted = stock.log_likelihood_ratio(dict(point))
+        assert abs(wanted) < 1e6
         assert ours.log_likelihood_ratio(dict(point)) == pytest.approx(wanted, abs=1e-7, rel=0)
 
 

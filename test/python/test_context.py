@@ -2,6 +2,8 @@ import gc
 import mmap
 import subprocess
 import sys
+import weakref
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -259,6 +261,24 @@ def test_callers_memory(backend):
             memory.close()
     memory.close()
     assert_same(out, expected())
+
+
+def test_calls_keep_no_references(ctx):
+    out, mass = ctx.host_buffer(), float(BBH["mass1"])
+
+    def counts_after_calls():
+        for _ in range(20):
+            ctx.waveform(MODEL, mass1=mass, mass2=29, out=out)
+            ctx.waveform(MODEL, mass1=mass, mass2=29, out=out, scale=2)
+            for changes in {"mass2": -1, "out": out}, {"mass2": 29, "out": (out[0], F)}:
+                with suppress(ValueError):
+                    ctx.waveform(MODEL, mass1=mass, **changes)
+        gc.collect()
+        return [sys.getrefcount(thing) for thing in (ctx, out, out[0], mass, F)]
+
+    assert counts_after_calls() == counts_after_calls()
+    result = weakref.ref(ctx.waveform(MODEL, **BBH)[0])
+    assert result() is None
 
 
 def test_own_parameters(ctx):

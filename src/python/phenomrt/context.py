@@ -72,6 +72,7 @@ class Context(_core.Context):
             if self._arena is not None:
                 _core.close(self)
                 self._grid = Grid()
+                vars(self).pop("_device_statuses", None)
 
     def __enter__(self) -> Self:
         return self
