@@ -78,7 +78,8 @@ static PyObject *read_dlpack(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const managed_tensor *t = PyCapsule_GetPointer(capsule, capsule_name);
     if (!t)
         return NULL;
-    return Py_BuildValue("K(ii)(ii)NN", (unsigned long long)((uintptr_t)t->data + t->byte_offset),
+    return Py_BuildValue("N(ii)(ii)NN",
+                         PyLong_FromUnsignedLongLong((uintptr_t)t->data + t->byte_offset),
                          t->device_type, t->device_id, t->type_code, t->bits * t->lanes,
                          tuple_of(t->shape, t->ndim), tuple_of(t->strides, t->ndim));
 }
