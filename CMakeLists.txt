@@ -45,7 +45,8 @@ set(PHENOMRT_PC_LIBS "-lm -pthread")
 
 include(src/cpu/isa.cmake)
 phenomrt_add_loops(phenomrt loops
-  src/cpu/factorise.c src/cpu/kernels.c src/cpu/prepare.c src/cpu/store.c src/cpu/tables.c)
+  src/cpu/copy.c src/cpu/factorise.c src/cpu/kernels.c src/cpu/prepare.c src/cpu/store.c
+  src/cpu/tables.c)
 include(cuda/cuda.cmake)
 include(src/analysis/likelihood/likelihood.cmake)
 if(SKBUILD)

@@ -25,27 +25,27 @@ prt_status prt_cuda_mark_pending(prt_context *ctx, gpu_queue *queue, cudaStream_
     return PRT_OK;
 }
 
-/* CUDA's own blocking wait allocates, so a sleeping caller polls between naps. */
-static bool waits_by_polling(const prt_context *ctx) {
-    if (ctx->config.wait == PRT_WAIT_BLOCK)
+/* All waits poll. CUDA's own blocking wait allocates, and whether its other waits spin is a setting
+ * of the whole process. */
+static bool still_running(const prt_context *ctx, cudaError_t answer) {
+    if (answer == cudaErrorNotReady && ctx->config.wait == PRT_WAIT_BLOCK)
         prt_os_nap();
-    return ctx->config.wait != PRT_WAIT_AUTO;
+    return answer == cudaErrorNotReady;
 }
 
 prt_status prt_cuda_wait_event(prt_context *ctx, cudaEvent_t event) {
-    cudaError_t error = cudaEventQuery(event);
-    while (error == cudaErrorNotReady)
-        error = waits_by_polling(ctx) ? cudaEventQuery(event) : cudaEventSynchronize(event);
-    return prt_cuda_check(ctx, error, "waiting for the GPU");
+    cudaError_t answer = cudaEventQuery(event);
+    while (still_running(ctx, answer))
+        answer = cudaEventQuery(event);
+    return prt_cuda_check(ctx, answer, "work on the GPU");
 }
 
 /* Leaves `done` alone, since that may still follow work on the caller's stream. */
 prt_status prt_cuda_finish_stream(prt_context *ctx, gpu_queue *queue) {
-    cudaError_t error = cudaErrorNotReady;
-    while (error == cudaErrorNotReady)
-        error = waits_by_polling(ctx) ? cudaStreamQuery(queue->stream)
-                                      : cudaStreamSynchronize(queue->stream);
-    return prt_cuda_check(ctx, error, "waiting for the GPU");
+    cudaError_t answer = cudaStreamQuery(queue->stream);
+    while (still_running(ctx, answer))
+        answer = cudaStreamQuery(queue->stream);
+    return prt_cuda_check(ctx, answer, "work on the GPU");
 }
 
 prt_status prt_cuda_collect(prt_context *ctx, gpu_queue *queue, bool wait) {

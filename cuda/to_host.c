@@ -2,6 +2,7 @@
  * and then a copy: straight into a pinned destination, and otherwise into the staging area, from
  * which the CPU copies one tile while the GPU makes the next. */
 #include "backend.h"
+#include <stdlib.h>
 
 /* Rows of strain that the GPU is ready to compute. */
 typedef struct {
@@ -57,11 +58,20 @@ static prt_output slot_for(const prt_context *ctx, const delivery *d, const tili
     return slot;
 }
 
-static void copy_rows(void *to, const void *from, tile t, size_t to_stride, size_t element) {
-    size_t run = to_stride == t.bins ? t.rows : 1;
-    for (size_t row = 0; row < t.rows; row += run)
-        memcpy((char *)to + row * to_stride * element, (const char *)from + row * t.bins * element,
-               run * t.bins * element);
+static void copy_rows(const prt_context *ctx, const delivery *d, tile t, void *to,
+                      const void *from) {
+    const size_t cache_bytes = (size_t)(getenv("PRT_X") ? 1000 : 1) << 20,
+                 element = element_size(&d->output);
+    size_t run = d->output.stride == t.bins ? t.rows : 1, bytes = run * t.bins * element;
+    bool streaming = d->whole.rows * d->whole.bins * element > cache_bytes && bytes >= 16384;
+    for (size_t row = 0; row < t.rows; row += run) {
+        char *row_to = (char *)to + row * d->output.stride * element;
+        const char *row_from = (const char *)from + row * t.bins * element;
+        if (streaming)
+            ctx->kernels->copy(row_to, row_from, bytes);
+        else
+            memcpy(row_to, row_from, bytes);
+    }
 }
 
 static prt_status deliver_staged(prt_context *ctx, const delivery *d, gpu_queue *queue) {
@@ -77,9 +87,9 @@ static prt_status deliver_staged(prt_context *ctx, const delivery *d, gpu_queue 
                         : prt_cuda_finish_stream(ctx, queue));
         tile t = tile_at(&g, d->whole, copied);
         prt_output from = slot_for(ctx, d, &g, copied), to = output_from(&d->output, t.row, t.bin);
-        copy_rows(to.h_plus, from.h_plus, t, to.stride, element_size(&to));
+        copy_rows(ctx, d, t, to.h_plus, from.h_plus);
         if (to.h_cross)
-            copy_rows(to.h_cross, from.h_cross, t, to.stride, element_size(&to));
+            copy_rows(ctx, d, t, to.h_cross, from.h_cross);
     }
     return PRT_OK;
 }

@@ -2,7 +2,7 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 
-add_library(support STATIC support/backends.c support/sources.c)
+add_library(support STATIC support/arbitrary.c support/backends.c support/sources.c)
 target_include_directories(support PUBLIC support)
 target_link_libraries(support PUBLIC phenomrt m)
 
@@ -43,7 +43,7 @@ function(add_suite name)
   endforeach()
 endfunction()
 
-foreach(name batches context grids outputs parameters reference)
+foreach(name batches context grids outputs parameters properties queries reference)
   add_suite(${name})
 endforeach()
 target_compile_definitions(test_reference PRIVATE

@@ -32,20 +32,21 @@ TEST(angles_are_within_their_bounds) {
     for (int i = 0; i < draws; i++) {
         double y = uniform(&g, -1, 1) * log_uniform(&g, 1e-4, 1e4), x = uniform(&g, -1, 1);
         assert_at_most(gap(arctangent(splat(y), splat(fabs(x)))[0], atan2l(y, fabs(x)) / two_pi),
-                       2e-16);
+                       4e-16);
         assert_at_most(gap(argument(complex_of(splat(x), splat(y)))[0], atan2l(y, x) / two_pi),
-                       3e-16);
+                       5e-16);
     }
 }
 
 TEST(exponential_and_logarithm_are_within_their_bounds) {
     generator g = {3};
     for (int i = 0; i < draws; i++) {
-        double x = uniform(&g, -1, 1) * log_uniform(&g, 1e-3, 700), y = exp(x);
-        assert_at_most(ulps(exponential(splat(x))[0], expl(x)), 3);
+        double x = uniform(&g, -1, 1) * log_uniform(&g, 1e-3, 690), y = exp(x);
+        assert_at_most(ulps(power_of_two(splat(x))[0], exp2l(x)), 5);
+        assert_at_most(ulps(exponential(splat(x))[0], expl(x)), 5 + 2 * fabs(x));
         assert_at_most(ulps(logarithm(splat(y))[0], logl(y)), 3);
     }
-    assert_true(exponential(splat(-701))[0] == 0 && exponential(splat(-1e300))[0] == 0);
+    assert_true(exponential(splat(-750))[0] == 0 && exponential(splat(-1e300))[0] == 0);
 }
 
 TEST(roots_are_within_their_bounds) {

@@ -110,7 +110,7 @@ typedef struct prt_thresholds {
 } prt_thresholds;
 
 /** The work of setting up one source of a batch, in bins. */
-#define PRT_SETUP_WORK 32
+#define PRT_SETUP_WORK 64
 
 /** The default configuration. */
 prt_config prt_config_default(void);

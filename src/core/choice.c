@@ -12,8 +12,8 @@ static size_t break_even(double cpu_ns_per_bin, double gpu_ns_per_bin, double gp
 /* The figures are those of an H100 on PCIe 5 and its host; prt_calibrate() measures others. */
 prt_thresholds prt_default_thresholds(const prt_context *ctx, prt_model model) {
     static const double slowdown[] = {
-        [PRT_ISA_PORTABLE] = 4, [PRT_ISA_AVX2] = 1.6, [PRT_ISA_AVX512] = 1};
-    const double bus_ns = 0.61, copy_ns = 3, launch_ns = 10e3, set_up_ns = 15e3;
+        [PRT_ISA_PORTABLE] = 4, [PRT_ISA_AVX2] = 1.5, [PRT_ISA_AVX512] = 1};
+    const double bus_ns = 0.61, copy_ns = 3.1, launch_ns = 10e3, set_up_ns = 15e3;
     double core_ns = prt_model_row(model)->cost * slowdown[ctx->config.isa];
     double cpu_ns = core_ns / ctx->config.n_threads;
     return (prt_thresholds){.pinned = break_even(cpu_ns, bus_ns, launch_ns),

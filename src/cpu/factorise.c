@@ -9,34 +9,37 @@ PRT_INLINE bin load_bin(const prt_tables *t, size_t first, size_t vector) {
                            load_real(t->log + i), load_real(t->inverse_root12 + i));
 }
 
-/* Asks for a later block's entries, a few in each turn of the loop, so that they arrive meanwhile.
- */
-PRT_INLINE void prefetch_bin(const prt_tables *t, size_t first, size_t vector) {
-    size_t ahead = (first + vector * PRT_LANES + PF_DIST * block_bins) * sizeof(double);
+/* Also notes the range of the lanes that are in use, and asks for a later block's entries, a few in
+ * each turn of the loop, so that they arrive meanwhile. */
+PRT_INLINE bin load_bin_with_range(const prt_tables *t, size_t first, size_t bins, size_t vector) {
+    size_t ahead = (first + (vector + 2 * (size_t)block_vectors) * PRT_LANES) * sizeof(double);
     prefetch_at(t->f_hz, ahead);
     prefetch_at(t->inverse_cbrt, ahead);
     prefetch_at(t->log, ahead);
     prefetch_at(t->inverse_root12, ahead);
+    bin b = load_bin(t, first, vector);
+    b.lowest = ordinal(t->f_hz[first + vector * PRT_LANES]);
+    b.highest = ordinal(t->f_hz[first + at_most((vector + 1) * PRT_LANES, bins) - 1]);
+    return b;
 }
 
 #define DEFINE(id, F, name, traits, ...)                                                           \
     static void factorise_##F(const coefficients *restrict c, const prt_tables *restrict tables,   \
                               size_t begin, size_t bins, factors *restrict block) {                \
         size_t vectors = steps_of(bins, PRT_LANES);                                                \
-        const double *f_hz = tables->f_hz + begin;                                                 \
+        real u[block_vectors];                                                                     \
         for (size_t i = 0; i < vectors; i++) {                                                     \
-            bin b = load_bin(tables, begin, i);                                                    \
-            b.lowest = ordinal(f_hz[i * PRT_LANES]);                                               \
-            b.highest = ordinal(f_hz[at_most((i + 1) * PRT_LANES, bins) - 1]);                     \
-            if (PF_DIST)                                                                           \
-                prefetch_bin(tables, begin, i);                                                    \
+            bin b = load_bin_with_range(tables, begin, bins, i);                                   \
             block->carrier[i] = sloped(F##_carrier(&c->F, b), b);                                  \
+            u[i] = b.u;                                                                            \
         }                                                                                          \
         block->polarisations_step = ((traits)&precessing) ? 1 : 0;                                 \
         size_t distinct = ((traits)&precessing) ? vectors : 1;                                     \
         complex_real alpha[block_vectors], beta[block_vectors];                                    \
         for (size_t i = 0; i < distinct; i++) {                                                    \
-            orbit_angles angles = F##_angles(&c->F, load_bin(tables, begin, i));                   \
+            bin b = load_bin(tables, begin, i);                                                    \
+            b.u = u[i];                                                                            \
+            orbit_angles angles = F##_angles(&c->F, b);                                            \
             alpha[i] = phasor(angles.alpha);                                                       \
             beta[i] = angles.beta;                                                                 \
         }                                                                                          \

@@ -37,6 +37,9 @@ typedef struct {
     /* Stores the strain in bins that lie inside the source's band. */
     void (*store)(prt_model model, const prt_prepared *prepared, const prt_tables *tables,
                   size_t begin, size_t end, const strain_row *row);
+
+    /* Like memcpy, but bypasses the cache. */
+    void (*copy)(void *to, const void *from, size_t bytes);
 } cpu_kernels;
 
 /* Functions, not objects, so that the library has no data symbols. */

@@ -31,16 +31,12 @@ typedef struct {
     size_t polarisations_step; /* 0 if the first serves the whole block, and otherwise 1 */
 } factors;
 
-#ifndef PF_DIST
-#define PF_DIST 2
-#define PF_LOC 3
-#define PF_OUT 1
-#define PEEL 1
-#endif
+enum { line_bytes = 64 };
+
 /* The address may be past the end of the array: a prefetch never faults. */
 PRT_INLINE void prefetch_at(const void *array, size_t offset) {
-    __builtin_prefetch((const void *)((uintptr_t)array + offset), 0,
-                       PF_LOC); /* NOLINT(performance-no-int-to-ptr) */
+    __builtin_prefetch(
+        (const void *)((uintptr_t)array + offset)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* Puts a prepared source in every lane. */
@@ -54,6 +50,7 @@ void PER_ISA(prepare)(const recipe *r, const prt_source *admitted, size_t count,
                       const own_angles *own, prt_prepared *prepared, flat_outline *outlines);
 void PER_ISA(store)(prt_model model, const prt_prepared *prepared, const prt_tables *tables,
                     size_t begin, size_t end, const strain_row *row);
+void PER_ISA(copy)(void *to, const void *from, size_t bytes);
 bool PER_ISA(ascending)(const double *f_hz, size_t n);
 void PER_ISA(tabulate)(const prt_tables *tables, size_t begin, size_t end);
 

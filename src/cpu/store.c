@@ -2,8 +2,6 @@
 #include "core/sizes.h"
 #include "loops.h"
 
-enum { line_bytes = 64 };
-
 typedef enum { as_double, as_double_streaming, as_single } format;
 
 PRT_INLINE size_t element_bytes(format how) {
@@ -30,10 +28,9 @@ PRT_INLINE void put_vectors(const factors *restrict block, size_t first, size_t 
     complex_real wave[block_vectors];
     for (size_t i = 0; i < count; i++) {
         wave[i] = wave_of(block->carrier[first + i]);
-        for (size_t at = 0;
-             PF_OUT && how != as_double_streaming && at < PRT_LANES * element_bytes(how);
+        for (size_t at = 0; how != as_double_streaming && at < PRT_LANES * element_bytes(how);
              at += line_bytes) {
-            size_t next_block = (PF_OUT * block_bins + i * PRT_LANES) * element_bytes(how) + at;
+            size_t next_block = (block_bins + i * PRT_LANES) * element_bytes(how) + at;
             prefetch_at(plus, next_block);
             prefetch_at(cross ? cross : plus, next_block);
         }
@@ -89,7 +86,7 @@ void PER_ISA(store)(prt_model model, const prt_prepared *prepared, const prt_tab
         size_t offset = i * element_bytes(how);
         /* A short first block brings the others into line with the cache. */
         size_t past_line = ((uintptr_t)row->plus + offset) % line_bytes / element_bytes(how);
-        bins = at_most(end - i, block_bins - PEEL * past_line);
+        bins = at_most(end - i, block_bins - past_line);
         PER_ISA(factorise)(model, &c, tables, i, bins, &block);
         put_block(&block, bins, (char *)row->plus + offset,
                   row->cross ? (char *)row->cross + offset : NULL, how);

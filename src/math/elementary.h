@@ -10,9 +10,6 @@ static const double pi = 3.14159265358979323846;
 static const double turn = 6.28318530717958647693;
 static const double ln2 = 0.693147180559945309417;
 
-/* Adding this rounds a small number to an integer, which is then the low bits of the sum. */
-static const double integer_shift = 0x1.8p52;
-
 PRT_TABLE half_sine[] = {4.442882938158366,     -7.308249499995179,    3.606476571448815,
                          -0.8474880241137543,   0.11617181591508294,   -0.010423269190210157,
                          0.0006590051576402603, -2.988746242341231e-05};
@@ -36,45 +33,45 @@ PRT_INLINE complex_real phasor(real turns) { return scaled_phasor(splat(1), 1, t
 PRT_INLINE real turns_of(real radians) { return fraction(radians * (1 / turn)); }
 
 PRT_TABLE arctangent_ratio[] = {
-    0.1591549430918953,     -0.053051647697275314, 0.031830988615584956,  -0.022736420307116638,
-    0.017683879121819613,   -0.01446857709211941,  0.012242119311692844,  -0.010606097515601372,
-    0.00933885555627622,    -0.008280167893066917, 0.007268403283803489,  -0.006131614215179088,
-    0.004762560942430568,   -0.003235758463115206, 0.0018191447675423166, -0.0007958330383824423,
-    0.00025050181511869095, -5.00066062525717e-05, 4.726321944973476e-06};
+    0.15915494309189515,   -0.053051647697171044,  0.03183098860456313,   -0.022736419844410705,
+    0.017683868859837627,  -0.014468438417096042,  0.012240877344733924,  -0.010598318556726185,
+    0.009303541797031368,  -0.008161193365973641,  0.006966514270572052,  -0.005550449611135823,
+    0.0039134870318033544, -0.0023011908816962783, 0.0010572055532480813, -0.00034988471667734715,
+    7.339384406069084e-05, -7.277306858409763e-06};
 
-/* atan(y / x) in turns, for x > 0. Absolute error under 2e-16. */
+/* atan(y / x) in turns, for x > 0. Absolute error under 4e-16. */
 PRT_INLINE real arctangent(real y, real x) {
     /* The angle less an eighth of a turn has a tangent between -1 and 1. */
     real r = quotient(absolute(y) - x, absolute(y) + x);
-    return times_sign(0.125 + r * polynomial_in_fours(r * r, arctangent_ratio, 19), y);
+    return times_sign(0.125 + r * polynomial_in_fours(r * r, arctangent_ratio, 18), y);
 }
 
-/* The argument of z, which is not zero, in turns. Absolute error under 3e-16. */
+/* The argument of z, which is not zero, in turns. Absolute error under 5e-16. */
 PRT_INLINE real argument(complex_real z) {
     real acute = arctangent(absolute(z.im), absolute(z.re));
     return times_sign(PRT_IF(z.re < 0, 0.5 - acute, acute), z.im);
 }
 
-PRT_TABLE exponential_terms[] = {1.0,
-                                 1.0,
-                                 0.5000000000000019,
-                                 0.1666666666666668,
-                                 0.0416666666664881,
-                                 0.008333333333319601,
-                                 0.0013888888952314775,
-                                 0.00019841269890047113,
-                                 2.4801485482328494e-05,
-                                 2.755724091857897e-06,
-                                 2.763263963904103e-07,
-                                 2.5110037605963777e-08};
+PRT_TABLE power_of_two_terms[] = {1.0,
+                                  0.69314718055995,
+                                  0.24022650695910097,
+                                  0.05550410866444772,
+                                  0.009618129107606888,
+                                  0.0013333558230164974,
+                                  0.0001540353044173605,
+                                  1.5252657260200837e-05,
+                                  1.321544258792169e-06,
+                                  1.0208690299958306e-07,
+                                  7.072585949269223e-09};
 
-/* e^x, which is taken as zero below x = -700, for x up to 700. Error under 3 ulp. */
-PRT_INLINE real exponential(real x) {
-    real shifted = x * (1 / ln2) + integer_shift, k = shifted - integer_shift;
-    real r = x - k * 0x1.62e42fee00000p-1 - k * 0x1.a39ef35793c76p-33; /* ln 2 in two parts */
-    real mantissa = polynomial_in_fours(r, exponential_terms, 12);
-    return PRT_IF(x < -700, 0, from_bits(to_bits(mantissa) + (to_bits(shifted) << 52)));
+/* 2^x for x up to 1000; below -1000 it may be taken as zero. Error under 5 ulp. */
+PRT_INLINE real power_of_two(real x) {
+    real r = fraction(x);
+    return scale_by_power_of_two(polynomial_in_fours(r, power_of_two_terms, 11), x - r);
 }
+
+/* e^x. Rounding the exponent adds 2 |x| ulp, as much as the last bit of x is worth. */
+PRT_INLINE real exponential(real x) { return power_of_two(x * (1 / ln2)); }
 
 /* An integer below 2^52, as a real. */
 PRT_INLINE real real_of_integer(bits n) { return from_bits(n | to_bits(splat(0x1p52))) - 0x1p52; }

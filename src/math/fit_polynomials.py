@@ -20,9 +20,8 @@ def odd(function: Callable[[mp.mpf], mp.mpf]) -> Callable[[mp.mpf], mp.mpf]:
 
 
 TINY = 1e-30
-HALF_LN2 = float(mp.log(2) / 2)
 show("sqrt(2) sin(pi r) / r", odd(lambda r: mp.sqrt(2) * mp.sinpi(r)), [TINY, 0.25], 8)
 show("sqrt(2) cos(pi r)", lambda square: mp.sqrt(2) * mp.cospi(mp.sqrt(square)), [0, 0.25], 8)
-show("atan(r) / (2 pi r)", odd(lambda r: mp.atan(r) / (2 * mp.pi)), [TINY, 1], 19)
+show("atan(r) / (2 pi r)", odd(lambda r: mp.atan(r) / (2 * mp.pi)), [TINY, 1], 18)
 show("2 atanh(r) / r", odd(lambda r: 2 * mp.atanh(r)), [TINY, 0.0295], 8)
-show("exp(r)", mp.exp, [-HALF_LN2, HALF_LN2], 12)
+show("2^r", lambda r: 2**r, [-0.5, 0.5], 11)

@@ -46,6 +46,16 @@
 
 static const uint64_t sign_bit = UINT64_C(1) << 63;
 
+/* Adding this rounds a small number to an integer, which is then the low bits of the sum. */
+static const double integer_shift = 0x1.8p52;
+
+#ifndef PRT_LANES_AVX512 /* which has an instruction for it */
+/* x 2^k, for x near 1 and an integer k up to 1000. */
+PRT_INLINE real scale_by_power_of_two(real x, real k) {
+    return PRT_IF(k < -1000, 0, from_bits(to_bits(x) + (to_bits(k + integer_shift) << 52)));
+}
+#endif
+
 PRT_INLINE real square(real x) { return x * x; }
 PRT_INLINE real cube(real x) { return x * x * x; }
 PRT_INLINE real absolute(real x) { return from_bits(to_bits(x) & ~sign_bit); }

@@ -70,7 +70,4 @@ PRT_INLINE real join_pieces(bin b, real below, real join_hz, real above) {
 /* f^(-7/6), the slope of every inspiral's amplitude. */
 PRT_INLINE real inspiral_slope(bin b) { return cube(b.w) * square(b.q); }
 
-/* f^(3/4) */
-PRT_INLINE real three_quarters_power(bin b) { return b.f * cube(b.q); }
-
 #endif

@@ -9,7 +9,8 @@ typedef struct {
     real inspiral_end_hz, peak_hz;
     real inspiral[8];     /* of u^2 to u^9 */
     real intermediate[5]; /* of the powers of f - inspiral_end_hz */
-    real ring_hz, width_squared, decay, height;
+    real ring_hz, width_squared, height;
+    real decay; /* in powers of two per Hz */
 } phenom_d_amplitude;
 
 PRT_INLINE real inspiral_amplitude(const phenom_d_amplitude *c, real u) {
@@ -26,7 +27,7 @@ PRT_INLINE real intermediate_amplitude(const phenom_d_amplitude *c, real f) {
 /* A Lorentzian times an exponential. */
 PRT_INLINE real ringdown_amplitude(const phenom_d_amplitude *c, real f) {
     real past = f - c->ring_hz;
-    return exponential(c->decay * past) * quotient(c->height, square(past) + c->width_squared);
+    return power_of_two(c->decay * past) * quotient(c->height, square(past) + c->width_squared);
 }
 
 /* The post-Newtonian coefficients of v^2 to v^6. */
@@ -65,7 +66,7 @@ PRT_INLINE void bridge_amplitude(phenom_d_amplitude *c, real u_start, real midpo
     real d0 = span / (3 * u_start)
               * PRT_POLY(u_start, 2 * a[0], 3 * a[1], 4 * a[2], 5 * a[3], 6 * a[4], 7 * a[5],
                          8 * a[6], 9 * a[7]);
-    real d1 = span * y1 * (c->decay - 2 * past / (square(past) + c->width_squared));
+    real d1 = span * y1 * (c->decay * ln2 - 2 * past / (square(past) + c->width_squared));
     real bump = 16 * (midpoint - 0.5 * (y0 + y1) - 0.125 * (d0 - d1));
     c->intermediate[0] = y0;
     c->intermediate[1] = per_span * d0;
@@ -89,7 +90,7 @@ PRT_INLINE void phenom_d_amplitude_prepare(phenom_d_amplitude *c, const binary *
     real width = k->gamma3 * ring.damping * per_M, g = k->gamma2;
     c->ring_hz = ring.frequency * per_M;
     c->width_squared = square(width);
-    c->decay = -g / width;
+    c->decay = -g / (ln2 * width);
     c->height = k->gamma1 * width * per_M;
 
     c->inspiral_end_hz = 0.014 * per_M;

@@ -28,12 +28,12 @@ enum model_trait {
 
 /* clang-format off */
 #define PRT_MODELS(X)                                                                              \
-    X(PRT_IMRPHENOMPV2, phenom_pv2, "IMRPhenomPv2", twisted, 4.5, "")                              \
-    X(PRT_IMRPHENOMP, phenom_p, "IMRPhenomP", twisted, 7, PRT_PHENOM_P_DOMAIN)                     \
+    X(PRT_IMRPHENOMPV2, phenom_pv2, "IMRPhenomPv2", twisted, 5, "")                                \
+    X(PRT_IMRPHENOMP, phenom_p, "IMRPhenomP", twisted, 8, PRT_PHENOM_P_DOMAIN)                     \
     X(PRT_IMRPHENOMPV2_NRTIDAL, nrtidal, "IMRPhenomPv2_NRTidal", twisted | tidal, 5, "")           \
     X(PRT_IMRPHENOMPV2_NRTIDALV2, nrtidal_v2, "IMRPhenomPv2_NRTidalv2", twisted | tidal, 6, "")    \
-    X(PRT_IMRPHENOMD, phenom_d, "IMRPhenomD", 0, 2.5, "")                                          \
-    X(PRT_TAYLORF2, taylor_f2, "TaylorF2", tidal | unpadded | f_ref_optional, 1.5, "")
+    X(PRT_IMRPHENOMD, phenom_d, "IMRPhenomD", 0, 2.8, "")                                          \
+    X(PRT_TAYLORF2, taylor_f2, "TaylorF2", tidal | unpadded | f_ref_optional, 1.8, "")
 /* clang-format on */
 
 #endif

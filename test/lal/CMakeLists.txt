@@ -6,3 +6,6 @@ add_executable(accuracy accuracy.c)
 target_link_libraries(accuracy oracle)
 add_test(NAME accuracy COMMAND accuracy)
 set_tests_properties(accuracy PROPERTIES LABELS "sweep" ENVIRONMENT OMP_NUM_THREADS=1)
+
+add_suite(lal_edges SOURCES test_edges.c LIBRARIES oracle)
+add_suite(lal_adapter SOURCES test_adapter.c LIBRARIES oracle)

@@ -14,6 +14,8 @@ PRT_INLINE real fraction(real x) {
     return _mm512_reduce_pd(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
 
+PRT_INLINE real scale_by_power_of_two(real x, real k) { return _mm512_scalef_pd(x, k); }
+
 /* The hardware's 14-bit estimate with one fourth-order step. */
 PRT_INLINE real inverse_root(real x) {
     real y = _mm512_rsqrt14_pd(x), e = 1 - x * y * y;
