@@ -31,6 +31,17 @@ void prt_prepare_sources(const prt_context *ctx, const recipe *r, const prt_sour
     }
 }
 
+void prt_store_bins(const prt_context *ctx, prt_model model, const prt_prepared *prepared,
+                    bin_range band, const prt_output *row, bin_range bins, bool streaming) {
+    size_t begin = at_most(at_least(band.begin, bins.begin), bins.end);
+    size_t end = at_least(at_most(band.end, bins.end), begin);
+    zero_bins(row, bins.begin, begin);
+    if (begin < end)
+        ctx->kernels->store(model, prepared, &ctx->grid.tables, begin, end,
+                            &(strain_row){row->h_plus, row->h_cross, row->precision, streaming});
+    zero_bins(row, end, bins.end);
+}
+
 typedef struct {
     const prt_context *ctx;
     const job *job;
@@ -43,13 +54,7 @@ typedef struct {
 static void store_bins(const plan *p, const prt_prepared *prepared, bin_range band, size_t row,
                        bin_range bins) {
     prt_output out = output_from(&p->job->output, row, 0);
-    size_t begin = at_most(at_least(band.begin, bins.begin), bins.end);
-    size_t end = at_least(at_most(band.end, bins.end), begin);
-    zero_bins(&out, bins.begin, begin);
-    if (begin < end)
-        p->ctx->kernels->store(p->job->recipe.model, prepared, &p->ctx->grid.tables, begin, end,
-                               &(strain_row){out.h_plus, out.h_cross, out.precision, p->streaming});
-    zero_bins(&out, end, bins.end);
+    prt_store_bins(p->ctx, p->job->recipe.model, prepared, band, &out, bins, p->streaming);
 }
 
 static bin_range bins_of_task(const plan *p, size_t task) {

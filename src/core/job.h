@@ -2,7 +2,7 @@
 #ifndef PRT_CORE_JOB_H
 #define PRT_CORE_JOB_H
 
-#include "recipe.h"
+#include "grid.h"
 #include "sizes.h"
 
 #include <string.h>
@@ -56,6 +56,10 @@ prt_status prt_begin_job_without_output(prt_context *ctx, job *j, prt_model mode
 void prt_prepare_sources(const prt_context *ctx, const recipe *r, const prt_source *sources,
                          size_t count, const struct own_angles *own, prt_prepared *prepared,
                          fault *faults);
+
+/* Stores `bins` of one row: the strain inside `band`, and zeros outside it. */
+void prt_store_bins(const prt_context *ctx, prt_model model, const prt_prepared *prepared,
+                    bin_range band, const prt_output *row, bin_range bins, bool streaming);
 
 void prt_cpu_run_single(prt_context *ctx, const job *j, const prt_prepared *prepared);
 
