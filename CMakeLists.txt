@@ -49,6 +49,7 @@ phenomrt_add_loops(phenomrt loops
   src/cpu/tables.c)
 include(cuda/cuda.cmake)
 include(src/analysis/likelihood/likelihood.cmake)
+add_subdirectory(src/analysis/filter)
 if(SKBUILD)
   add_subdirectory(src/python)
 else()

@@ -23,3 +23,8 @@ install(FILES ${PROJECT_BINARY_DIR}/phenomrt-config.cmake
 file(RELATIVE_PATH PHENOMRT_PC_INCLUDEDIR ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(platform/phenomrt.pc.in phenomrt.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/phenomrt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+if(TARGET phenomrt_filter)
+  install(TARGETS phenomrt_filter EXPORT phenomrt-targets)
+  configure_file(src/analysis/filter/phenomrt-filter.pc.in phenomrt-filter.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/phenomrt-filter.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()

@@ -1,0 +1,96 @@
+/* The filter's share of a context, and what it asks of the CPU's or the GPU's side. */
+#ifndef PRT_FILTER_STATE_H
+#define PRT_FILTER_STATE_H
+
+#include "core/context.h"
+#include "layout.h"
+
+#include <phenomrt/filter.h>
+
+/* A call is served in rounds of up to this many templates, so that no limit on it is needed. */
+enum { round_templates = 256 };
+
+/* The grid that data were loaded on or a template was made on; `n` is 0 before that. */
+typedef struct {
+    prt_uniform_grid spacing;
+    size_t n;
+} filter_grid;
+
+/* Every template is made at 1 Mpc, which keeps it within the range of floats. */
+typedef struct {
+    filter_grid grid;
+    prt_status status;
+    double distance_mpc;
+} template_record;
+
+typedef struct {
+    const job *job; /* of the templates in filter_state::prepared, or NULL to use kept ones */
+    size_t first_slot, count;
+    peak_search search;
+    complex_float *series; /* the caller's, or NULL */
+} filter_round;
+
+typedef struct filter_state filter_state;
+
+typedef struct {
+    void (*lay_out)(filter_state *f, const prt_config *config, arena_block *host,
+                    arena_block *device);
+    prt_status (*start)(prt_context *ctx, filter_state *f);
+    void (*stop)(prt_context *ctx, filter_state *f); /* also after a failed start, or none */
+    prt_status (*load_data)(prt_context *ctx, filter_state *f); /* may be NULL */
+    prt_status (*keep)(prt_context *ctx, filter_state *f, const filter_round *round);
+    /* Fills `norms`, `candidates` and the round's series. */
+    prt_status (*run)(prt_context *ctx, filter_state *f, const filter_round *round);
+} filter_side;
+
+struct filter_state {
+    prt_filter_limits limits;
+    prt_backend backend;
+    const filter_side *side;
+    struct cpu_filter *cpu; /* either is NULL if the context cannot use it */
+    struct gpu_filter *gpu;
+    twiddle_tables twiddles;
+
+    filter_grid data_grid;
+    bin_range band; /* from the first bin with any weight to the last */
+    double least_psd;
+    data_tile *tiles;
+
+    template_record *kept;
+
+    /* One entry for each template of a round; of `candidates`, one row of its windows. */
+    prt_prepared *prepared;
+    template_record *made;
+    double *norms;
+    candidate *candidates;
+};
+
+static inline size_t column_count(const prt_filter_limits *room) {
+    return room->n_samples / series_rows;
+}
+
+static inline size_t tile_count(const prt_filter_limits *room) {
+    return column_count(room) / tile_columns;
+}
+
+static inline twiddle_tables take_twiddles(arena_block *from, const prt_filter_limits *room) {
+    twiddle_tables tables;
+    tables.of_tile = take(from, tile_count(room), sizeof *tables.of_tile);
+    tables.of_place = take(from, series_rows, sizeof *tables.of_place);
+    return tables;
+}
+
+const filter_side *prt_filter_cpu_side(void);
+const filter_side *prt_filter_gpu_side(void); /* NULL in a build without CUDA */
+
+/* data.c. Every call starts with the first, which also checks the context's grid. */
+prt_status prt_filter_enter(prt_context *ctx, filter_state **f, filter_grid *grid);
+bool prt_filter_same_grid(const filter_grid *a, const filter_grid *b);
+
+/* peaks.c. The second adds a template's peaks to the output. */
+prt_status prt_filter_plan_search(prt_context *ctx, const filter_state *f,
+                                  const prt_peak_rule *rule, peak_search *search);
+void prt_filter_report_peaks(const filter_state *f, const candidate *windows, size_t count,
+                             size_t index, prt_filter_output *output);
+
+#endif

@@ -1,0 +1,14 @@
+if(NOT TARGET phenomrt_filter)
+  return()
+endif()
+
+add_library(filter_scene STATIC scene.c)
+target_link_libraries(filter_scene PUBLIC harness phenomrt_filter GSL::gsl)
+
+add_suite(filter_values LIBRARIES filter_scene)
+add_suite(filter_errors LIBRARIES filter_scene)
+add_suite(filter_resources LIBRARIES filter_scene allocations ${FFTWF_LIBRARY})
+target_include_directories(test_filter_resources SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
+
+add_executable(bench_filter bench.c)
+target_link_libraries(bench_filter timing phenomrt_filter)
