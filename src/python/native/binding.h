@@ -8,8 +8,8 @@
 
 #include <phenomrt/phenomrt.h>
 
-extern PyMethodDef context_functions[], cuda_functions[], dlpack_functions[], query_functions[],
-    setting_functions[], source_functions[], waveform_functions[];
+extern PyMethodDef context_functions[], cuda_functions[], dlpack_functions[], filter_functions[],
+    query_functions[], setting_functions[], source_functions[], waveform_functions[];
 
 /* Python's tables hold every kind of function under one type. */
 #define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
@@ -67,6 +67,10 @@ enum { single_source = -1 };
 /* Checks the arrays' type and shape, and describes them. `cross` may be None. */
 bool hold_output(held_output *held, PyObject *plus, PyObject *cross, Py_ssize_t count, size_t n);
 void release_output(held_output *held);
+
+/* filter.c, only in a build with FFTW */
+
+int to_filter_limits(PyObject *values, void *result);
 
 /* sources.c */
 

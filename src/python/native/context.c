@@ -1,6 +1,7 @@
 /* The base class of phenomrt.Context: the arena's lifetime, and the lock around every call. */
 #include "binding.h"
 
+#include <phenomrt/filter.h>
 #include <structmember.h>
 
 static PyTypeObject *context_type;
@@ -121,10 +122,16 @@ static int context_init(PyObject *object, PyObject *args, PyObject *Py_UNUSED(ke
     context_object *self = (context_object *)object;
     prt_config config;
     prt_region host;
-    PyObject *lock, *registered;
-    if (!PyArg_ParseTuple(args, "O&OO&O!", to_config, &config, &lock, to_region, &host,
-                          &PyTuple_Type, &registered))
+    PyObject *lock, *registered, *filter = Py_None;
+    if (!PyArg_ParseTuple(args, "O&OO&O!|O", to_config, &config, &lock, to_region, &host,
+                          &PyTuple_Type, &registered, &filter))
         return -1;
+#ifdef PHENOMRT_HAS_FILTER
+    prt_filter_limits filter_limits;
+    if (filter != Py_None && !to_filter_limits(filter, &filter_limits))
+        return -1;
+    config.filter = filter != Py_None ? &filter_limits : NULL;
+#endif
     if (self->lock) {
         PyErr_SetString(PyExc_RuntimeError, "a context cannot be initialised twice");
         return -1;

@@ -7,6 +7,9 @@ static PyMethodDef *const function_tables[] = {
 #ifdef PHENOMRT_HAS_CUDA
     cuda_functions,
 #endif
+#ifdef PHENOMRT_HAS_FILTER
+    filter_functions,
+#endif
 };
 
 static PyObject *source_error, *busy_error;

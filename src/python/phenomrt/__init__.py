@@ -9,6 +9,7 @@ from ._core import VERSION, BusyError, SourceError
 from .config import ArenaBytes, Config, Info, Thresholds, arena_size, available_isas, gpu_count
 from .context import Context
 from .dlpack import DeviceArray
+from .filter import FilterResult, MatchedFilter
 from .jobs import Job, Status
 from .queries import (
     Caveat,
@@ -34,8 +35,10 @@ __all__ = [
     "Config",
     "Context",
     "DeviceArray",
+    "FilterResult",
     "Info",
     "Job",
+    "MatchedFilter",
     "PhenomPSource",
     "SourceError",
     "Spins",

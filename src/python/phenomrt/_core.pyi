@@ -38,6 +38,7 @@ class Context:
         lock: RLock,
         memory: memoryview | None,
         registered: tuple[memoryview, ...],
+        filter_limits: tuple[int, int, int, int] | None = None,
         /,
     ) -> None: ...
     def waveform(self, model: str, /, **arguments: Any) -> tuple[_Array, _Array | Any]: ...
@@ -123,6 +124,19 @@ def make_dlpack(
     owner: object, address: int, device: _Pair, dtype: _Pair, shape: _Shape, /
 ) -> object: ...
 def read_dlpack(capsule: object, /) -> tuple[int, _Pair, _Pair, _Shape, _Shape | None]: ...
+
+# filter.c, only in a build with FFTW
+def filter_set_data(ctx: Context, data: int | None, psd: int | None, /) -> None: ...
+def filter_run(
+    ctx: Context,
+    model: str,
+    templates: int | None,
+    count: int,
+    first_slot: int,
+    rule: tuple[float, int, int, int] = ...,
+    output: tuple[int | None, ...] = ...,
+    /,
+) -> tuple[int, str | None]: ...
 
 # cuda_runtime.c, only in a build with CUDA
 def cuda_allocate(device: int, size: int, /) -> tuple[object, int]: ...
