@@ -31,7 +31,8 @@ _MODEL_COLUMN = ("model", "approximant")
 _ROW_LABELS = ("", "id", "index", "name", "label", "source")
 
 
-def _spellings(name: str) -> list[str]:
+def spellings(name: str) -> list[str]:
+    """The headers that a parameter, or "frequency", may have."""
     others, units = _SPELLINGS.get(name, ((), ()))
     return [f"{word} {unit}".strip() for word in (name, *others) for unit in ("", *units)]
 
@@ -60,17 +61,17 @@ def _named_model(table: Table) -> str | None:
 
 def read_sources(path: Path, ignored: Collection[str] = ()) -> SourceTable:
     """Reads a source from each row. A column of numbers that is no parameter is refused."""
-    table = read_table(path, [s for name in SOURCE_PARAMETERS for s in _spellings(name)])
+    table = read_table(path, [s for name in SOURCE_PARAMETERS for s in spellings(name)])
     if not table.names:
         raise table.error(None, "no header names the columns, as in: mass1, mass2, spin1z")
     passed_over = set(map(simplify, (*ignored, *_ROW_LABELS)))
     places = {
         name: column
         for name in SOURCE_PARAMETERS
-        if (column := table.find(*_spellings(name))) is not None
+        if (column := table.find(*spellings(name))) is not None
         and simplify(table.names[column]) not in passed_over
     }
-    known = {simplify(s) for name in SOURCE_PARAMETERS for s in _spellings(name)}
+    known = {simplify(s) for name in SOURCE_PARAMETERS for s in spellings(name)}
     for column, name in enumerate(table.names):
         cells = table.text(column)
         numeric = table.has_numbers(column) or all(re.match(r"[-+.]?\d", cell) for cell in cells)
@@ -87,7 +88,7 @@ def read_sources(path: Path, ignored: Collection[str] = ()) -> SourceTable:
 
 def read_frequencies(path: Path) -> tuple[Table, NDArray[np.float64]]:
     """Reads the column headed 'frequency' or, with no such header, the first."""
-    names = _spellings("frequency")
+    names = spellings("frequency")
     table = read_table(path, names)
     if len(table) == 1 and table.width > 1 and not table.names:
         raise table.error(0, "put the frequencies in a column, one on each line")
