@@ -67,6 +67,7 @@ static prt_status load_kernels(prt_context *ctx) {
                         "this build has no code for the %s: add it to CMAKE_CUDA_ARCHITECTURES",
                         ctx->gpu.name);
     }
+    TRY(prt_cuda_check(ctx, error, "cudaFuncGetAttributes"));
     for (prt_model model = 0; model < PRT_MODEL_COUNT; model++) {
         CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_prepare_kernel(model)));
         CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_single_kernel(model)));

@@ -22,7 +22,7 @@ endif()
 
 if(TARGET phenomrt_lal)
   add_library(oracle STATIC support/oracle.c)
-  target_link_libraries(oracle PUBLIC support phenomrt_lal ${LALSIMULATION_LIBRARY})
+  target_link_libraries(oracle PUBLIC support phenomrt_lal)
 endif()
 
 # Builds test_NAME, and runs it once for each back end in ON (default: all), with that as its label.
@@ -55,8 +55,22 @@ foreach(isa IN LISTS PHENOMRT_ISAS)
   add_suite(elementary_${isa} SOURCES test_elementary.c LIBRARIES loops_${isa} GSL::gsl ON ${isa})
 endforeach()
 
+add_suite(faults)
+set(wrapped prt_os_map prt_os_unmap mlock munlock pthread_create pthread_join)
 if(PHENOMRT_HAS_CUDA)
   add_suite(device LIBRARIES allocations device_kernels ON cuda)
+  target_link_libraries(test_faults device_kernels)
+  target_compile_definitions(test_faults PRIVATE WITH_CUDA)
+  list(APPEND wrapped cudaMalloc cudaFree cudaHostRegister cudaHostUnregister
+    cudaStreamCreateWithFlags cudaStreamDestroy cudaEventCreateWithFlags cudaEventDestroy
+    cudaFuncGetAttributes cudaEventRecord)
+endif()
+list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
+target_link_options(test_faults PRIVATE ${wrapped})
+
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzz fuzz.c)
+  target_link_libraries(fuzz support -fsanitize=fuzzer)
 endif()
 
 add_subdirectory(bench)

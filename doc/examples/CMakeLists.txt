@@ -1,0 +1,15 @@
+foreach(name demo pipeline)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} phenomrt::phenomrt)
+endforeach()
+add_test(NAME example.demo COMMAND demo)
+set_tests_properties(example.demo PROPERTIES PASS_REGULAR_EXPRESSION "20 Hz   h\\+ -1.595413e-24 -7.758279e-23i")
+add_test(NAME example.pipeline COMMAND pipeline 500 50)
+
+if(PHENOMRT_HAS_CUDA)
+  add_executable(fused_reduction fused_reduction.cu)
+  target_link_libraries(fused_reduction phenomrt::phenomrt)
+  add_test(NAME example.fused_reduction COMMAND fused_reduction 64)
+  set_tests_properties(example.fused_reduction PROPERTIES
+    LABELS cuda SKIP_REGULAR_EXPRESSION "no GPU can be used")
+endif()

@@ -91,6 +91,13 @@ PRT_INLINE fault admit_extrinsic(const prt_source *s) {
     return no_fault();
 }
 
+/* A shift by one whole period changes no bin of a uniform grid, but LALSimulation's epoch is that
+ * period rounded to nanoseconds. */
+PRT_INLINE double epoch_rounding(double delta_f_hz) {
+    double part = fraction(1 / delta_f_hz);
+    return part - rint(part * 1e9) / 1e9;
+}
+
 /* Checks a source and puts it in the form that models take: rounding errors removed, defaults
  * filled in, and the heavier body first. After a fault `s` is of no use. */
 PRT_INLINE fault admit_source(prt_source *s, const recipe *r) {
@@ -116,6 +123,8 @@ PRT_INLINE fault admit_source(prt_source *s, const recipe *r) {
 
     if (s->f_ref_hz == 0 && !(r->traits & f_ref_optional))
         s->f_ref_hz = r->grid.uniform ? r->grid.spacing.f_min_hz : r->grid.lowest_hz;
+    if (r->grid.uniform && (r->traits & shifted_by_epoch))
+        s->time_shift_s += epoch_rounding(r->grid.spacing.delta_f_hz);
     if (!r->detector)
         s->antenna_plus = 1, s->antenna_cross = 0;
     return f;

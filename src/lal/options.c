@@ -1,19 +1,29 @@
 #include "options.h"
 
+#include <lal/LALSimInspiralWaveformParams.h>
 #include <lal/LALValue.h>
 #include <lal/XLALError.h>
 
 #include <float.h>
+#include <stdbool.h>
 #include <string.h>
 
-/* The value at which an option changes nothing. Testing-GR and eccentricity options are off at 0.
- */
-static double neutral_value(const char *key) {
-    static const char *const all_orders_by_default[] = {"phaseO", "spinO", "tideO", "eccO"};
-    for (size_t i = 0; i < sizeof all_orders_by_default / sizeof *all_orders_by_default; i++)
-        if (strcmp(key, all_orders_by_default[i]) == 0)
-            return -1;
-    return 0;
+/* Whether an option is at a value that changes nothing. Those not named here are off at 0. */
+static bool is_neutral(const char *key, double value) {
+    static const struct {
+        const char *key;
+        INT4 (*look_up)(LALDict *);
+    } defaults[] = {{"phaseO", XLALSimInspiralWaveformParamsLookupPNPhaseOrder},
+                    {"spinO", XLALSimInspiralWaveformParamsLookupPNSpinOrder},
+                    {"tideO", XLALSimInspiralWaveformParamsLookupPNTidalOrder},
+                    {"eccO", XLALSimInspiralWaveformParamsLookupPNEccentricityOrder},
+                    {"axis", XLALSimInspiralWaveformParamsLookupFrameAxis},
+                    {"modes", XLALSimInspiralWaveformParamsLookupModesChoice}};
+    for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++)
+        if (strcmp(key, defaults[i].key) == 0)
+            return value == defaults[i].look_up(NULL);
+    /* LALSimulation's default amplitude order is -1 and bilby's is 0; these models read neither. */
+    return value == 0 || (strcmp(key, "ampO") == 0 && value == -1);
 }
 
 /* LALSimulation reads a dQuadMon of 0 as "derive it", and the library a quadrupole of 0. */
@@ -36,7 +46,7 @@ static int read_option(const char *key, const LALValue *entry, prt_phenomp_sourc
         source->quadrupole1 = quadrupole_from(value);
     else if (strcmp(key, "dQuadMon2") == 0)
         source->quadrupole2 = quadrupole_from(value);
-    else if (value != neutral_value(key) && !(strcmp(key, "ampO") == 0 && value == -1))
+    else if (!is_neutral(key, value))
         XLAL_ERROR(XLAL_EINVAL, "phenomrt does not implement the option %s = %g", key, value);
     return XLAL_SUCCESS;
 }

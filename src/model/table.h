@@ -22,8 +22,10 @@ enum model_trait {
     tidal = 2,          /* takes lambdas and quadrupoles */
     cuts_sequences = 4, /* is zero above its cut-off on any grid, not just on a uniform one */
     unpadded = 8,       /* on a uniform grid, fills from f_min to f_max inclusive, and ends there */
-    f_ref_optional = 16, /* gives f_ref = 0 a meaning of its own */
-    twisted = precessing | cuts_sequences
+    f_ref_optional = 16,   /* gives f_ref = 0 a meaning of its own */
+    shifted_by_epoch = 32, /* on a uniform grid, is shifted in time by the series' epoch */
+    twisted = precessing | cuts_sequences,
+    inspiral_only = unpadded | f_ref_optional | shifted_by_epoch
 };
 
 /* clang-format off */
@@ -33,7 +35,7 @@ enum model_trait {
     X(PRT_IMRPHENOMPV2_NRTIDAL, nrtidal, "IMRPhenomPv2_NRTidal", twisted | tidal, 5, "")           \
     X(PRT_IMRPHENOMPV2_NRTIDALV2, nrtidal_v2, "IMRPhenomPv2_NRTidalv2", twisted | tidal, 6, "")    \
     X(PRT_IMRPHENOMD, phenom_d, "IMRPhenomD", 0, 2.8, "")                                          \
-    X(PRT_TAYLORF2, taylor_f2, "TaylorF2", tidal | unpadded | f_ref_optional, 1.8, "")
+    X(PRT_TAYLORF2, taylor_f2, "TaylorF2", tidal | inspiral_only, 1.8, "")
 /* clang-format on */
 
 #endif
