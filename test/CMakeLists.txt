@@ -25,9 +25,24 @@ if(TARGET phenomrt_lal)
   target_link_libraries(oracle PUBLIC support phenomrt_lal)
 endif()
 
+if(CMAKE_C_FLAGS MATCHES "-fsanitize" OR CMAKE_CROSSCOMPILING)
+  set(plain_build OFF)
+else()
+  set(plain_build ON)
+  find_program(VALGRIND valgrind)
+  find_program(COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
+endif()
+
+function(add_run name label)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    SKIP_RETURN_CODE 77 LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 900)
+endfunction()
+
 # Builds test_NAME, and runs it once for each back end in ON (default: all), with that as its label.
+# It also runs under valgrind and compute-sanitizer, except for those named in NOT_UNDER.
 function(add_suite name)
-  cmake_parse_arguments(suite "" "" "SOURCES;LIBRARIES;ON" ${ARGN})
+  cmake_parse_arguments(suite "" "" "SOURCES;LIBRARIES;ON;NOT_UNDER" ${ARGN})
   if(NOT suite_SOURCES)
     set(suite_SOURCES test_${name}.c)
   endif()
@@ -36,11 +51,27 @@ function(add_suite name)
   endif()
   add_executable(test_${name} ${suite_SOURCES})
   target_link_libraries(test_${name} harness ${suite_LIBRARIES})
+  set(program $<TARGET_FILE:test_${name}>)
   foreach(backend IN LISTS suite_ON)
-    add_test(NAME ${name}.${backend} COMMAND test_${name} ${backend})
-    set_tests_properties(${name}.${backend} PROPERTIES
-      SKIP_RETURN_CODE 77 LABELS ${backend} ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600)
+    add_run(${name}.${backend} ${backend} test_${name} ${backend})
   endforeach()
+
+  # valgrind cannot run AVX-512, which is left to the address sanitizer.
+  list(FILTER suite_ON EXCLUDE REGEX avx512)
+  set(cpu_backends ${suite_ON})
+  list(REMOVE_ITEM cpu_backends cuda)
+  if(VALGRIND AND cpu_backends AND NOT valgrind IN_LIST suite_NOT_UNDER)
+    list(GET cpu_backends -1 widest)
+    add_run(${name}.valgrind valgrind ${VALGRIND} -q --error-exitcode=1 --leak-check=full
+      --fair-sched=yes ${program} ${widest})
+  endif()
+  if(plain_build AND PHENOMRT_HAS_CUDA AND cuda IN_LIST suite_ON
+     AND NOT compute-sanitizer IN_LIST suite_NOT_UNDER)
+    foreach(tool memcheck racecheck initcheck synccheck)
+      add_run(${name}.${tool} compute-sanitizer ${CMAKE_COMMAND} -E env PHENOMRT_SERIALISED=1
+        ${COMPUTE_SANITIZER} --tool ${tool} --error-exitcode 1 ${program} cuda)
+    endforeach()
+  endif()
 endfunction()
 
 foreach(name batches context grids outputs parameters properties queries reference)
@@ -48,14 +79,17 @@ foreach(name batches context grids outputs parameters properties queries referen
 endforeach()
 target_compile_definitions(test_reference PRIVATE
   VECTORS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/reference/vectors.csv")
-add_suite(allocations LIBRARIES allocations)
+# The checkers allocate as they watch.
+add_suite(allocations LIBRARIES allocations NOT_UNDER valgrind compute-sanitizer)
 
 foreach(isa IN LISTS PHENOMRT_ISAS)
   # Only the tests get the instruction set's flags; main() first checks that the processor has it.
-  add_suite(elementary_${isa} SOURCES test_elementary.c LIBRARIES loops_${isa} GSL::gsl ON ${isa})
+  # valgrind's long double is too short to be the reference.
+  add_suite(elementary_${isa} SOURCES test_elementary.c LIBRARIES loops_${isa} GSL::gsl ON ${isa}
+    NOT_UNDER valgrind)
 endforeach()
 
-add_suite(faults)
+add_suite(faults NOT_UNDER compute-sanitizer) # it makes the device fault on purpose
 set(wrapped prt_os_map prt_os_unmap mlock munlock pthread_create pthread_join)
 if(PHENOMRT_HAS_CUDA)
   add_suite(device LIBRARIES allocations device_kernels ON cuda)
@@ -71,6 +105,11 @@ target_link_options(test_faults PRIVATE ${wrapped})
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz fuzz.c)
   target_link_libraries(fuzz support -fsanitize=fuzzer)
+endif()
+
+if(plain_build)
+  add_run(install install ${CMAKE_CURRENT_SOURCE_DIR}/install/check.sh ${PROJECT_BINARY_DIR}
+    -DCMAKE_CUDA_COMPILER=$<$<BOOL:${PHENOMRT_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>)
 endif()
 
 add_subdirectory(bench)

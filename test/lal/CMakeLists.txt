@@ -4,8 +4,8 @@ if(NOT TARGET oracle)
 endif()
 add_executable(accuracy accuracy.c)
 target_link_libraries(accuracy oracle)
-add_test(NAME accuracy COMMAND accuracy)
-set_tests_properties(accuracy PROPERTIES LABELS "sweep" ENVIRONMENT OMP_NUM_THREADS=1)
+add_run(accuracy sweep accuracy)
 
-add_suite(lal_edges SOURCES test_edges.c LIBRARIES oracle)
+# Nearly all of this one's time and memory is LALSimulation's.
+add_suite(lal_edges SOURCES test_edges.c LIBRARIES oracle NOT_UNDER valgrind compute-sanitizer)
 add_suite(lal_adapter SOURCES test_adapter.c LIBRARIES oracle)
