@@ -1,10 +1,12 @@
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
 from support import F
 
 import phenomrt
+from phenomrt import cli
 
 # JAX would otherwise take most of the GPU's memory.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -34,3 +36,26 @@ def ctx(backend):
     ) as context:
         context.set_frequencies(F)
         yield context
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, status=0):
+        try:
+            found = cli.main(arguments)
+        except SystemExit as stop:
+            found = stop.code
+        output = capsys.readouterr()
+        assert found == status, output.err
+        return output.err if status else output.out
+
+    return command
+
+
+@pytest.fixture
+def gw150914():
+    if "PHENOMRT_TEST_DATA" not in os.environ:
+        pytest.skip("PHENOMRT_TEST_DATA is not set")
+    return Path(os.environ["PHENOMRT_TEST_DATA"], "gw150914")

@@ -16,22 +16,6 @@ from phenomrt.cli import reference, strain_plot
 OTHER_OPTIONS = [f"--{k.replace('_', '-')}={v}" for k, v in BBH.items() if k != "mass1"]
 
 
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments, status=0):
-        try:
-            found = cli.main(arguments)
-        except SystemExit as stop:
-            found = stop.code
-        output = capsys.readouterr()
-        assert found == status, output.err
-        return output.err if status else output.out
-
-    return command
-
-
 def from_text(file, **options):
     columns = np.loadtxt(file, **options).T[-5:]
     return columns[0], columns[1::2] + 1j * columns[2::2]

@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -30,12 +27,9 @@ def loaded(backend, data):
     ("detector", "snr", "sample", "phase"),
     [("H1", 19.362348457, 9946, -1.000821761), ("L1", 13.212140445, 9918, 2.508354619)],
 )
-def test_gw150914_has_pycbcs_peak(backend, detector, snr, sample, phase):
-    if "PHENOMRT_TEST_DATA" not in os.environ:
-        pytest.skip("PHENOMRT_TEST_DATA is not set")
-    folder = Path(os.environ["PHENOMRT_TEST_DATA"], "gw150914")
-    data = np.loadtxt(folder / f"{detector}-freqData.dat")[:, 1:] @ [1, 1j]
-    psd = np.loadtxt(folder / f"{detector}-PSD.dat")[:, 1]
+def test_gw150914_has_pycbcs_peak(gw150914, backend, detector, snr, sample, phase):
+    data = np.loadtxt(gw150914 / f"{detector}-freqData.dat")[:, 1:] @ [1, 1j]
+    psd = np.loadtxt(gw150914 / f"{detector}-PSD.dat")[:, 1]
     with MatchedFilter(16384, 0.25, 20, 1024, backend=backend) as matched:
         matched.set_data(np.pad(data, (80, 0)), np.pad(psd, (80, 0)))
         (peak,) = matched.filter(MODEL, mass1=39, mass2=32).peaks

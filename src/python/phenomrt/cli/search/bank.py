@@ -47,10 +47,17 @@ def _numbered(origin: object) -> Callable[[int, str], ValueError]:
 
 
 def black_hole_bank(model: str | None) -> Bank:
-    """Every pair of masses from 10 to 100 solar masses, in steps of 3%, without spin."""
-    masses = np.geomspace(10, 100, 79).round(3)
-    first, second = np.tril_indices(len(masses))
-    columns = {"mass1": masses[first], "mass2": masses[second]}
+    """Masses from 10 to 100 solar masses without spin, along lines of constant mass ratio."""
+    pairs = []
+    for ratio in np.geomspace(1, 10, 20):
+        light, last = 10.0, 100 / ratio
+        while light < last:
+            pairs.append((ratio * light, light))
+            # A step shortens the chirp from 20 Hz by 40 ms, unless that is over 4% in mass.
+            chirp_mass = light * ratio**0.6 / (1 + ratio) ** 0.2
+            light *= 1 + min(0.6 * 0.04 / (219 * chirp_mass ** (-5 / 3)), 0.04)
+        pairs.append((100, last))
+    columns = dict(zip(("mass1", "mass2"), np.round(pairs, 3).T, strict=True))
     return Bank(model or DEFAULT_MODEL, columns, _numbered("the built-in bank"))
 
 

@@ -24,7 +24,8 @@ _MOST_POINTS = 4000
 
 def _loudest_first(triggers: Triggers) -> Triggers:
     """Ties are broken too, so that the order in which ranks found them does not matter."""
-    return triggers.take(np.lexsort((triggers["template"], triggers["time"], -triggers["snr"])))
+    order: NDArray[np.intp] = np.lexsort((triggers["template"], triggers["time"], -triggers["snr"]))
+    return triggers[order]
 
 
 def thin(triggers: Triggers, window: float) -> Triggers:
