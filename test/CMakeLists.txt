@@ -108,8 +108,11 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
 endif()
 
 if(plain_build)
+  if(PHENOMRT_HAS_CUDA)
+    set(nvcc ${CMAKE_CUDA_COMPILER})
+  endif()
   add_run(install install ${CMAKE_CURRENT_SOURCE_DIR}/install/check.sh ${PROJECT_BINARY_DIR}
-    -DCMAKE_CUDA_COMPILER=$<$<BOOL:${PHENOMRT_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>)
+    ${nvcc})
 endif()
 
 add_subdirectory(bench)

@@ -56,12 +56,13 @@ TEST(a_context_works_in_the_callers_memory_and_stays_inside_it) {
         strain_of_source(context_on(f_hz, 3), PRT_IMRPHENOMPV2, &source);
     for (int use = 0; use < 2; use++) {
         prt_info info;
+        config.n_threads = 1 + use; /* valgrind forbids reusing what has been a thread's stack */
         assert_ok(NULL, prt_init(&config, (prt_region){start, bytes}, none, &ctx));
         assert_ok(ctx, prt_set_frequencies(ctx, f_hz, 3));
         assert_memory_equal(strain_of_source(ctx, PRT_IMRPHENOMPV2, &source), expected,
                             6 * sizeof *expected);
         assert_ok(ctx, prt_get_info(ctx, &info));
-        assert_int_equal(info.arena.host, bytes);
+        assert_int_equal(info.arena.host, size_of(config).host);
         assert_int_equal(info.last_backend, config.backend);
         assert_true(info.has_gpu == suite_is_cuda()
                     && (config.isa == PRT_ISA_AUTO || info.isa == config.isa));

@@ -1,17 +1,20 @@
 #!/usr/bin/env bash
 # Installs a build, and builds users' programs against it with CMake and with pkg-config.
-# Usage: check.sh BUILD_DIRECTORY [CMAKE_OPTION]...
+# Usage: check.sh BUILD_DIRECTORY [NVCC]
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cmake --install "$1" --prefix "$work/prefix"
-shift
+cmake --install "$1" --prefix "$work/prefix" >/dev/null
 
-cmake -S "$here" -B "$work/user" -DCMAKE_PREFIX_PATH="$work/prefix" "$@"
+cmake -S "$here" -B "$work/user" -DCMAKE_PREFIX_PATH="$work/prefix"
 cmake --build "$work/user"
 "$work/user/from_c"
 "$work/user/from_cpp"
+if (($# > 1)); then
+    cmake -S "$here" -B "$work/cuda" -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_CUDA_COMPILER="$2"
+    cmake --build "$work/cuda" --target from_cuda
+fi
 
 export PKG_CONFIG_PATH
 PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name phenomrt.pc)")
