@@ -31,7 +31,7 @@ TEST(every_model_gives_the_slow_filters_series) {
 }
 
 TEST(every_length_gives_the_slow_filters_series) {
-    size_t longest = suite_is_cuda() ? 1 << 22 : 1 << 17;
+    size_t longest = suite_is_cuda() ? 1 << 22 : 1 << 19;
     for (size_t n = PRT_FILTER_MIN_SAMPLES; n <= longest; n *= 2) {
         scene s = plain_scene(n);
         check_made(&s, PRT_IMRPHENOMD, draw_templates(PRT_IMRPHENOMD, 1), 1);
@@ -129,6 +129,17 @@ TEST(peaks_follow_the_rule) {
     assert_ok(s.ctx, prt_filter(s.ctx, PRT_IMRPHENOMD, templates, count,
                                 &(prt_peak_rule){.threshold = INFINITY}, &out));
     assert_int_equal(out.n_peaks, 0);
+}
+
+/* The CPU cuts the rows of a long series into parts. */
+TEST(peaks_follow_the_rule_in_a_long_series) {
+    const prt_peak_rule rule = {1, 77, 250001, 1000};
+    scene s = plain_scene(1 << 18);
+    prt_filter_output out = full_output(&s, 1);
+    assert_ok(s.ctx,
+              prt_filter(s.ctx, PRT_IMRPHENOMD, draw_templates(PRT_IMRPHENOMD, 1), 1, &rule, &out));
+    assert_int_equal(out.n_peaks, check_peaks(out.series, rule, 0, out.peaks) - out.peaks);
+    assert_true(out.n_peaks > 50);
 }
 
 TEST(kept_templates_serve_new_data_and_a_new_psd) {

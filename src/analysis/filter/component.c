@@ -41,7 +41,7 @@ static void lay_out(void *state, const void *limits, const prt_config *config, a
         prt_filter_gpu_side()->lay_out(f, config, host, device);
 }
 
-static complex_float root_of_unity(size_t power, size_t order) {
+complex_float prt_root_of_unity(size_t power, size_t order) {
     complex_real z = phasor((double)power / (double)order);
     return (complex_float){(float)z.re, (float)z.im};
 }
@@ -50,9 +50,9 @@ static void tabulate_twiddles(const filter_state *f) {
     size_t n = f->limits.n_samples;
     for (size_t row = 0; row < series_rows; row++) {
         for (size_t i = 0; i < tile_count(&f->limits); i++)
-            f->twiddles.of_tile[i][row] = root_of_unity(row * i * tile_columns, n);
+            f->twiddles.of_tile[i][row] = prt_root_of_unity(row * i * tile_columns, n);
         for (size_t place = 0; place < tile_columns; place++)
-            f->twiddles.of_place[row][place] = root_of_unity(row * place, n);
+            f->twiddles.of_place[row][place] = prt_root_of_unity(row * place, n);
     }
 }
 

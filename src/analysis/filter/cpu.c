@@ -7,14 +7,16 @@
 
 typedef struct {
     complex_float *strain;
-    complex_float *rows; /* a spare row and then the spectra; each transform moves one row down */
-    float *loudest;      /* the greatest power in each column */
+    complex_float *rows;  /* the spectra, and then their transforms with one part after another */
+    complex_float *parts; /* one row's, on their way into its transform */
+    float *loudest;       /* the greatest power in each place of the transformed rows */
 } workspace;
 
 typedef struct cpu_filter {
     const filter_loops *loops;
     fftwf_plan plan;
-    size_t columns, pitch;
+    size_t columns, pitch, parts, part_length;
+    part_twiddles *twiddles;
     complex_float *kept;
     workspace *workspaces;
 } cpu_filter;
@@ -24,12 +26,16 @@ static void lay_out(filter_state *f, const prt_config *config, arena_block *host
     (void)device;
     cpu_filter cpu = {.columns = column_count(&f->limits)};
     cpu.pitch = padded_pitch(cpu.columns);
+    cpu.parts = cpu.columns > longest_whole_row ? row_parts : 1;
+    cpu.part_length = cpu.columns / cpu.parts;
+    cpu.twiddles = take(host, cpu.part_length / tile_columns, sizeof *cpu.twiddles);
     cpu.kept = take(host, f->limits.max_kept * spectrum_rows, cpu.pitch * sizeof *cpu.kept);
     cpu.workspaces = take(host, (size_t)config->n_threads, sizeof *cpu.workspaces);
     for (int thread = 0; thread < config->n_threads; thread++) {
         workspace w;
         w.strain = take(host, spectrum_rows * cpu.pitch, sizeof *w.strain);
-        w.rows = take(host, (series_rows + 1) * cpu.pitch, sizeof *w.rows);
+        w.rows = take(host, series_rows * cpu.pitch, sizeof *w.rows);
+        w.parts = take(host, cpu.parts * padded_pitch(cpu.part_length), sizeof *w.parts);
         w.loudest = take(host, cpu.columns, sizeof *w.loudest);
         if (cpu.workspaces)
             cpu.workspaces[thread] = w;
@@ -49,13 +55,18 @@ static prt_status start(prt_context *ctx, filter_state *f) {
         cpu->loops =
             ctx->config.isa == PRT_ISA_AVX512 ? prt_filter_loops_avx512() : prt_filter_loops_avx2();
 #endif
-    fftwf_complex *rows = (fftwf_complex *)cpu->workspaces[0].rows;
+    for (size_t part = 0; part < row_parts; part++)
+        for (size_t j = 0; j < cpu->part_length; j++)
+            cpu->twiddles[j / tile_columns][part][j % tile_columns] =
+                prt_root_of_unity(part * j, cpu->columns);
+    const workspace *w = cpu->workspaces;
     fftwf_make_planner_thread_safe();
-    cpu->plan = fftwf_plan_dft_1d((int)cpu->columns, rows + cpu->pitch, rows, FFTW_BACKWARD,
+    cpu->plan = fftwf_plan_dft_1d((int)cpu->part_length, (fftwf_complex *)w->parts,
+                                  (fftwf_complex *)w->rows, FFTW_BACKWARD,
                                   FFTW_ESTIMATE | FFTW_NO_BUFFERING);
     if (!cpu->plan)
         return prt_fail(&ctx->error, PRT_ERROR_RESOURCE, "FFTW has no plan for %zu points",
-                        cpu->columns);
+                        cpu->part_length);
     return PRT_OK;
 }
 
@@ -100,8 +111,26 @@ static prt_status keep(prt_context *ctx, filter_state *f, const filter_round *ro
     return PRT_OK;
 }
 
+static void transform_row(const cpu_filter *cpu, const workspace *w, complex_float *row,
+                          float scale) {
+    size_t length = cpu->part_length;
+    if (cpu->parts == 1)
+        memcpy(w->parts, row, length * sizeof *row);
+    else
+        cpu->loops->split(row, cpu->twiddles, length, w->parts);
+    for (size_t part = 0; part < cpu->parts; part++) {
+        fftwf_execute_dft(cpu->plan, (fftwf_complex *)(w->parts + part * padded_pitch(length)),
+                          (fftwf_complex *)(row + part * length));
+        cpu->loops->track(row + part * length, scale, length, w->loudest + part * length);
+    }
+}
+
+static size_t place_of(const cpu_filter *cpu, size_t column) {
+    return cpu->parts == 1 ? column : column % row_parts * cpu->part_length + column / row_parts;
+}
+
 static complex_float sample_at(const cpu_filter *cpu, const workspace *w, size_t sample) {
-    return w->rows[sample % series_rows * cpu->pitch + sample / series_rows];
+    return w->rows[sample % series_rows * cpu->pitch + place_of(cpu, sample / series_rows)];
 }
 
 /* Reads only the columns that could hold the loudest sample of a window. */
@@ -110,7 +139,7 @@ static candidate search_window(const cpu_filter *cpu, const workspace *w, float 
     const float rounding = 1 + 4 * FLT_EPSILON; /* `loudest` may have used fused operations */
     candidate best = {0};
     for (unsigned column = begin / series_rows; column * series_rows < end; column++) {
-        if (w->loudest[column] * rounding <= least_power)
+        if (w->loudest[place_of(cpu, column)] * rounding <= least_power)
             continue;
         size_t stop = at_most((size_t)(column + 1) * series_rows, end);
         for (size_t sample = at_least((size_t)column * series_rows, begin); sample < stop;
@@ -132,17 +161,14 @@ static void filter_template(const shared_round *s, const workspace *w, size_t in
     if (s->round->job)
         make_template(s, index, f->band, w->strain);
     f->norms[index] = cpu->loops->fold(s->round->job ? w->strain : kept_strain(s, index), f->tiles,
-                                       f->twiddles, cpu->columns, w->rows + cpu->pitch);
+                                       f->twiddles, cpu->columns, w->rows);
     float scale = snr_scale(f->norms[index]);
     if (scale == 0)
         return;
 
     memset(w->loudest, 0, cpu->columns * sizeof *w->loudest);
-    for (complex_float *row = w->rows; row < w->rows + series_rows * cpu->pitch;
-         row += cpu->pitch) {
-        fftwf_execute_dft(cpu->plan, (fftwf_complex *)(row + cpu->pitch), (fftwf_complex *)row);
-        cpu->loops->track(row, scale, cpu->columns, w->loudest);
-    }
+    for (size_t row = 0; row < series_rows; row++)
+        transform_row(cpu, w, w->rows + row * cpu->pitch, scale);
     for (unsigned i = 0, begin = search->begin; i < search->windows; i++, begin += search->window)
         f->candidates[index * search->windows + i] =
             search_window(cpu, w, scale, search->least_power, begin,

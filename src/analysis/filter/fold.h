@@ -13,8 +13,7 @@
 #define PRT_UNROLL_COLUMN _Pragma("GCC unroll 32")
 #endif
 
-enum { stages = 5 };
-static_assert(1 << stages == spectrum_rows, "the roots and the reversal are for 32 rows");
+static_assert(spectrum_rows == 32, "the roots and the reversal are for 32 rows");
 
 /* z exp(2 pi i step / 64), for a step from 0 to 31. */
 PRT_INLINE complex_single turned(complex_single z, int step) {
@@ -49,26 +48,39 @@ PRT_INLINE single correlate(const complex_float *strain, size_t pitch, const dat
     return norm;
 }
 
-/* Writes the column in the even rows, or with `odd` = 1 in the odd ones, and overwrites `x`. Row r
- * takes the sum of x[l] exp(2 pi i l r / series_rows), by decimation in time. */
-PRT_INLINE void fold(complex_single *x, int odd, const twiddle_tables twiddles, size_t tile_index,
-                     size_t place, complex_float *column, size_t pitch) {
-    PRT_UNROLL_COLUMN
+/* `stages` steps of a transform by decimation in time, on the elements of `x` that are `apart`
+ * apart from `first`. With `odd` = 1 the outputs lie halfway between the usual frequencies. */
+PRT_INLINE void butterflies(complex_single *x, int first, int apart, int stages, int odd) {
+    PRT_UNROLL
     for (int stage = 0; stage < stages; stage++) {
-        PRT_UNROLL_COLUMN
-        for (int i = 0; i < spectrum_rows / 2; i++) {
-            int span = 1 << stage, k = i % span, at = 2 * i - k;
-            complex_single a = x[at], b = turned(x[at + span], (2 * k + odd) * (16 / span));
+        PRT_UNROLL
+        for (int i = 0; i < 1 << (stages - 1); i++) {
+            int span = apart << stage, at = first + apart * (2 * i - i % (1 << stage));
+            complex_single a = x[at], b = turned(x[at + span], (2 * (at % span) + odd) * 16 / span);
             x[at] = single_of(a.re + b.re, a.im + b.im);
             x[at + span] = single_of(a.re - b.re, a.im - b.im);
         }
     }
-    PRT_UNROLL_COLUMN
-    for (size_t i = 0; i < spectrum_rows; i++) {
-        size_t row = 2 * i + (size_t)odd;
-        complex_single twiddle = single_product(in_all_lanes(twiddles.of_tile[tile_index][row]),
-                                                load_complex(&twiddles.of_place[row][place]));
-        store_complex(column + row * pitch, single_product(x[i], twiddle));
+}
+
+/* Writes the column in the even rows, or with `odd` = 1 in the odd ones, and overwrites `x`. Row r
+ * takes the sum of x[l] exp(2 pi i l r / series_rows). Each pass works on as few elements at a time
+ * as the CPU's registers hold. */
+PRT_INLINE void fold(complex_single *x, int odd, const twiddle_tables twiddles, size_t tile_index,
+                     size_t place, complex_float *column, size_t pitch) {
+    PRT_UNROLL
+    for (int first = 0; first < spectrum_rows; first += 8)
+        butterflies(x, first, 1, 3, odd);
+    PRT_UNROLL
+    for (int first = 0; first < 8; first++) {
+        butterflies(x, first, 8, 2, odd);
+        PRT_UNROLL
+        for (int i = first; i < spectrum_rows; i += 8) {
+            size_t row = 2 * (size_t)i + (size_t)odd;
+            complex_single twiddle = single_product(in_all_lanes(twiddles.of_tile[tile_index][row]),
+                                                    load_complex(&twiddles.of_place[row][place]));
+            store_complex(column + row * pitch, single_product(x[i], twiddle));
+        }
     }
 }
 

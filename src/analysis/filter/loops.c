@@ -32,6 +32,26 @@ static double fold_all(const complex_float *strain, const data_tile *tiles, twid
     return norm;
 }
 
+static void split(const complex_float *row, part_twiddles *twiddles, size_t length,
+                  complex_float *parts) {
+    for (size_t column = 0; column < length; column += single_lanes) {
+        complex_single x[row_parts];
+        PRT_UNROLL
+        for (int part = 0; part < row_parts; part++)
+            x[bits_reversed(part) * row_parts / spectrum_rows] =
+                load_complex(row + (size_t)part * length + column);
+        butterflies(x, 0, 1, 3, 0);
+        store_complex(parts + column, x[0]);
+        PRT_UNROLL
+        for (size_t part = 1; part < row_parts; part++) {
+            complex_single twiddle =
+                load_complex(&twiddles[column / tile_columns][part][column % tile_columns]);
+            store_complex(parts + part * padded_pitch(length) + column,
+                          single_product(x[part], twiddle));
+        }
+    }
+}
+
 static void track(const complex_float *restrict row, float scale, size_t columns,
                   float *restrict loudest) {
     for (size_t column = 0; column < columns; column++) {
@@ -41,6 +61,6 @@ static void track(const complex_float *restrict row, float scale, size_t columns
 }
 
 const filter_loops *PER_ISA(filter_loops)(void) {
-    static const filter_loops loops = {fold_all, track};
+    static const filter_loops loops = {fold_all, split, track};
     return &loops;
 }

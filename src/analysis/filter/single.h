@@ -22,33 +22,49 @@ typedef struct {
     single re, im;
 } complex_single;
 
-/* Exchanges the odd lanes of `re` with the even lanes of `im`. That parts two registers of complex
- * numbers into real and imaginary parts, with the two registers' numbers alternating, and also
- * undoes it. */
-PRT_INLINE complex_single exchange_parts(complex_single z) {
-    const uint64_t low = UINT32_MAX;
-    bits a = (bits)z.re, b = (bits)z.im;
-    return (complex_single){(single)((a & low) | b << 32), (single)(a >> 32 | (b & ~low))};
-}
+/* Parting complex numbers, and joining them, is quick within each 16 bytes. That leaves the lanes
+ * in pairs from alternate halves of the numbers, and IN_PAIRS puts real numbers in that order. */
+#if defined(PRT_LANES_AVX512)
+#define PARTS(a, b)                                                                                \
+    { _mm512_shuffle_ps(a, b, 0x88), _mm512_shuffle_ps(a, b, 0xdd) }
+#define JOINED(re, im)                                                                             \
+    { _mm512_unpacklo_ps(re, im), _mm512_unpackhi_ps(re, im) }
+#define IN_PAIRS(x) _mm512_permutexvar_pd(_mm512_setr_epi64(0, 4, 1, 5, 2, 6, 3, 7), x)
+#elif defined(PRT_LANES_AVX2)
+#define PARTS(a, b)                                                                                \
+    { _mm256_shuffle_ps(a, b, 0x88), _mm256_shuffle_ps(a, b, 0xdd) }
+#define JOINED(re, im)                                                                             \
+    { _mm256_unpacklo_ps(re, im), _mm256_unpackhi_ps(re, im) }
+#define IN_PAIRS(x) _mm256_permute4x64_pd(x, 0xd8)
+#else
+#define PARTS(a, b)                                                                                \
+    {                                                                                              \
+        {(a)[0], (a)[2], (b)[0], (b)[2]}, { (a)[1], (a)[3], (b)[1], (b)[3] }                       \
+    }
+#define JOINED(re, im)                                                                             \
+    {                                                                                              \
+        {(re)[0], (im)[0], (re)[1], (im)[1]}, { (re)[2], (im)[2], (re)[3], (im)[3] }               \
+    }
+#define IN_PAIRS(x) (x)
+#endif
 
 PRT_INLINE complex_single load_complex(const complex_float *from) {
-    return exchange_parts((complex_single){(single)load_real((const double *)from),
-                                           (single)load_real((const double *)from + PRT_LANES)});
+    single first, second;
+    memcpy(&first, from, sizeof first);
+    memcpy(&second, from + PRT_LANES, sizeof second);
+    return (complex_single)PARTS(first, second);
 }
 
 PRT_INLINE void store_complex(complex_float *to, complex_single z) {
-    z = exchange_parts(z);
-    store_real((double *)to, (real)z.re);
-    store_real((double *)to + PRT_LANES, (real)z.im);
+    const single halves[2] = JOINED(z.re, z.im);
+    memcpy(to, &halves[0], sizeof(single));
+    memcpy(to + PRT_LANES, &halves[1], sizeof(single));
 }
 
-/* In the same order of lanes as load_complex(). */
 PRT_INLINE single load_single(const float *from) {
-    single given = (single)load_real((const double *)from), x = given;
-    PRT_UNROLL
-    for (int lane = 0; lane < single_lanes; lane++)
-        x[lane] = given[lane / 2 + lane % 2 * PRT_LANES];
-    return x;
+    real pairs;
+    memcpy(&pairs, from, sizeof pairs);
+    return (single)IN_PAIRS(pairs);
 }
 
 PRT_INLINE complex_single in_all_lanes(complex_float z) {

@@ -80,6 +80,8 @@ static inline twiddle_tables take_twiddles(arena_block *from, const prt_filter_l
     return tables;
 }
 
+complex_float prt_root_of_unity(size_t power, size_t order);
+
 const filter_side *prt_filter_cpu_side(void);
 const filter_side *prt_filter_gpu_side(void); /* NULL in a build without CUDA */
 
