@@ -136,6 +136,7 @@ def replace(name, row, column, value):
         (lambda: replace("psd.txt", slice(None), 1, 1e-23), TABLES, "not an ASD"),
         (lambda: np.savetxt("psd.txt", np.loadtxt("psd.txt")[400:]), TABLES, "runs from 50 to"),
         (None, ("psd.txt", "data.txt"), "3 columns: frequency, real, imaginary"),
+        (lambda: Path("data.txt").write_text("f amp phase\n1 1 1\n"), TABLES, "real, imaginary"),
         (None, ("data.txt",), "a PSD file must follow"),
         (None, ("absent.hdf5",), "absent.hdf5: No such file"),
         (None, (*TABLES, "--f-min=600"), "outside 600 to 1024"),

@@ -1,5 +1,6 @@
 """A detector's frequency-domain data and its PSD, from two tables."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from .inputs import spellings
 _FREQUENCY = tuple(spellings("frequency"))
 _DATA_COLUMNS = _FREQUENCY, ("real", "re", "real part"), ("imaginary", "imag", "im", "imag part")
 _PSD_COLUMNS = _FREQUENCY, ("psd", "psd 1/Hz")
+# Columns with unknown names go by position, but not these.
+_POLAR = re.compile("amp|abs|mag|mod|phase|arg|asd", re.IGNORECASE)
 # A noise-free signal is far quieter than noise, and a glitch louder, but not by this much.
 _POWER_RANGE = 1e-12, 1e12
 
@@ -33,15 +36,14 @@ def _read_columns(
     path: Path, columns: tuple[tuple[str, ...], ...]
 ) -> tuple[Table, NDArray[np.intp], NDArray[np.float64]]:
     """The table, its rows in order of frequency, and the columns in that order."""
-    table = read_table(path, [name for names in columns for name in names] + ["asd"])
+    table = read_table(path, [name for names in columns for name in names])
     wanted = ", ".join(names[0] for names in columns)
     found = [table.find(*names) for names in columns]
-    if table.find("asd") is not None and None in found:
-        raise table.error(None, "this is an ASD: give its square, the PSD")
     places = [place for place in found if place is not None]
     if None in found:
         places = list(range(len(columns)))
-        if table.width != len(columns) or any(p not in (None, i) for i, p in enumerate(found)):
+        in_order = all(place in (None, i) for i, place in enumerate(found))
+        if table.width != len(columns) or not in_order or any(map(_POLAR.search, table.names)):
             raise table.error(None, f"there must be {len(columns)} columns: {wanted}")
     values = np.array([table.numbers(place) for place in places])
     order = np.argsort(values[0], kind="stable")
