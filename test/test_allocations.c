@@ -1,6 +1,5 @@
 /* After init: no allocation, no mapping and no page fault, from the first call on. */
-#include "allocations.h"
-#include "harness.h"
+#include "unused.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -95,17 +94,6 @@ static usage usage_after_init(prt_config config) {
     assert_int_equal(w->unexpected, 0);
     return used;
 }
-
-static void assert_unused(usage used) {
-    assert_int_equal(used.heap_calls, 0);
-    assert_int_equal(used.mapping_calls, 0);
-    if (!getenv("PHENOMRT_EMULATED")) /* an emulator faults as it translates */
-        assert_int_equal(used.page_faults, 0);
-}
-
-#define REQUIRE_COUNTERS()                                                                         \
-    if (!can_count_allocations())                                                                  \
-    SKIP("valgrind and the sanitizers replace the allocator")
 
 TEST(nothing_is_allocated_after_init) {
     REQUIRE_COUNTERS();
