@@ -173,13 +173,15 @@ static prt_status run_group(prt_context *ctx, const filter_state *f, const filte
 }
 
 static prt_status run_on_device(prt_context *ctx, filter_state *f, const filter_round *round) {
-    size_t groups = steps_of(round->count, f->gpu->group_size), lines = f->gpu->n_lines;
-    for (size_t i = 0; i < groups; i++) {
-        if (round->job && i < lines)
-            TRY(send_templates(ctx, f, round, i));
-        TRY(run_group(ctx, f, round, i * f->gpu->group_size, i % lines));
+    size_t size = f->gpu->group_size,
+           lines = at_most(steps_of(round->count, size), f->gpu->n_lines);
+    for (size_t i = 0; round->job && i < lines; i++)
+        TRY(send_templates(ctx, f, round, i));
+    for (size_t first = 0, i = 0; first < round->count; first += size) {
+        TRY(run_group(ctx, f, round, first, i));
+        i = i + 1 < lines ? i + 1 : 0;
     }
-    return finish(ctx, at_most(groups, lines));
+    return finish(ctx, lines);
 }
 
 static prt_status start(prt_context *ctx, filter_state *f) {

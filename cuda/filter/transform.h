@@ -14,7 +14,7 @@
 
 typedef struct {
     void *handle;
-#define MEMBER(name) __typeof__(name) *name;
+#define MEMBER(name) __typeof__(name) *(name);
     CUFFT_CALLS(MEMBER)
 #undef MEMBER
 } cufft_library;

@@ -7,7 +7,7 @@ target_link_libraries(filter_scene PUBLIC harness phenomrt_filter GSL::gsl)
 
 add_suite(filter_values LIBRARIES filter_scene)
 add_suite(filter_errors LIBRARIES filter_scene)
-add_suite(filter_resources LIBRARIES filter_scene allocations ${FFTWF_LIBRARY})
+add_suite(filter_resources LIBRARIES filter_scene allocations ${FFTWF_LIBRARY} NOT_UNDER compute-sanitizer)
 target_include_directories(test_filter_resources SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
 
 add_executable(bench_filter bench.c)

@@ -1,7 +1,7 @@
 /* Times the filter over a bank, for 256 s at 2048 Hz from 20 Hz, with peaks over 5.5 in windows of
  * 1 s. peers.py times PyCBC and PyTorch on the same work.
  *
- * Usage: bench_filter BACKEND [LOG2_SAMPLES [GPU_GROUP [STREAMS [THREADS]]]] */
+ * Usage: bench_filter [LOG2_SAMPLES [GPU_GROUP [STREAMS [THREADS]]]] */
 #include "timing.h"
 
 #include <phenomrt/filter.h>
@@ -55,13 +55,14 @@ static size_t option(int argc, char **argv, int index, size_t otherwise) {
     return index < argc ? strtoul(argv[index], NULL, 10) : otherwise;
 }
 
-int main(int argc, char **argv) {
-    prt_config config = config_for(argc > 1 ? argv[1] : "");
+static void time_backend(prt_backend backend, int argc, char **argv) {
+    prt_config config = prt_config_default();
+    config.backend = backend;
     prt_filter_limits limits = prt_filter_limits_default();
-    size_t n = limits.n_samples = (size_t)1 << option(argc, argv, 2, 19), bins = n / 2 + 1;
-    limits.gpu_group = option(argc, argv, 3, 0);
-    config.n_streams = (int)option(argc, argv, 4, 1);
-    config.n_threads = (int)option(argc, argv, 5, 1);
+    size_t n = limits.n_samples = (size_t)1 << option(argc, argv, 1, 19), bins = n / 2 + 1;
+    limits.gpu_group = option(argc, argv, 2, 0);
+    config.n_streams = (int)option(argc, argv, 3, 1);
+    config.n_threads = (int)option(argc, argv, 4, 1);
     limits.max_kept = config.backend == PRT_BACKEND_CUDA ? 1024 : 16 * (size_t)config.n_threads;
     config.max_frequencies = bins;
     config.buffer_rows = config.device_rows = 0;
@@ -82,6 +83,10 @@ int main(int argc, char **argv) {
     }
     must_succeed(s.ctx,
                  prt_set_uniform_grid(s.ctx, &(prt_uniform_grid){2048 / (double)n, 20, 0}, bins));
+    prt_info info;
+    prt_get_info(s.ctx, &info);
+    printf("Matched filter of %zu samples on %s\n", n,
+           info.has_gpu ? info.gpu_name : prt_isa_name(info.isa));
     printf("%-29s %9.2f us\n", "loading a segment", 1e6 * time_call(load_data, &s));
 
     time_model(&s, PRT_IMRPHENOMD, black_holes);
@@ -95,5 +100,11 @@ int main(int argc, char **argv) {
     free(s.output.peaks);
     free(s.data);
     free(s.psd);
+}
+
+int main(int argc, char **argv) {
+    time_backend(PRT_BACKEND_CPU, argc, argv);
+    if (prt_gpu_count(NULL) > 0)
+        time_backend(PRT_BACKEND_CUDA, argc, argv);
     return 0;
 }

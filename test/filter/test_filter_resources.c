@@ -1,6 +1,6 @@
 /* After init the filter allocates nothing, whatever its length and whatever else uses FFTW. */
-#include "allocations.h"
 #include "scene.h"
+#include "unused.h"
 
 #include <fftw3.h>
 #include <pthread.h>
@@ -8,15 +8,8 @@
 enum { count = 5 };
 static const prt_peak_rule rule = {.threshold = 2, .window = 8192};
 
-static void require_no_usage(usage before) {
-    usage used = usage_since(before);
-    assert_int_equal(used.heap_calls, 0);
-    assert_int_equal(used.mapping_calls, 0);
-}
-
 TEST(no_call_allocates) {
-    if (!can_count_allocations())
-        SKIP("this allocator cannot be counted");
+    REQUIRE_COUNTERS();
     prt_config config = suite_config();
     config.n_threads = 2;
     scene s = open_scene(limits_for(16384), config);
@@ -32,14 +25,13 @@ TEST(no_call_allocates) {
         unexpected += prt_filter_kept(s.ctx, 0, count, &rule, &out) != PRT_SOME_FAILED;
         unexpected += prt_filter_kept(s.ctx, 0, 9, &rule, &out) != PRT_ERROR_LIMIT;
     }
-    require_no_usage(before);
+    assert_unused(usage_since(before));
     assert_int_equal(unexpected, 0);
 }
 
 /* The FFT libraries choose another plan for each length. */
 TEST(no_length_allocates) {
-    if (!can_count_allocations())
-        SKIP("this allocator cannot be counted");
+    REQUIRE_COUNTERS();
     size_t longest = getenv("PHENOMRT_SLOW_TESTS") ? PRT_FILTER_MAX_SAMPLES : 1 << 20;
     for (size_t n = PRT_FILTER_MIN_SAMPLES; n <= longest; n *= 2) {
         prt_filter_limits limits = limits_for(n);
@@ -49,7 +41,7 @@ TEST(no_length_allocates) {
         prt_filter_output out = {0};
         usage before = usage_now();
         prt_status status = prt_filter(s.ctx, PRT_IMRPHENOMD, bank, 1, &(prt_peak_rule){0}, &out);
-        require_no_usage(before);
+        assert_unused(usage_since(before));
         assert_ok(s.ctx, status);
         assert_int_equal(out.n_peaks, 1);
     }

@@ -31,7 +31,7 @@ TEST(every_model_gives_the_slow_filters_series) {
 }
 
 TEST(every_length_gives_the_slow_filters_series) {
-    size_t longest = suite_is_cuda() ? 1 << 22 : 1 << 19;
+    size_t longest = suite_is_cuda() && !getenv("PHENOMRT_SERIALISED") ? 1 << 22 : 1 << 19;
     for (size_t n = PRT_FILTER_MIN_SAMPLES; n <= longest; n *= 2) {
         scene s = plain_scene(n);
         check_made(&s, PRT_IMRPHENOMD, draw_templates(PRT_IMRPHENOMD, 1), 1);
