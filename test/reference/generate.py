@@ -11,9 +11,26 @@ import lal
 import lalsimulation as ls
 import numpy as np
 
-MODELS = ["IMRPhenomPv2", "IMRPhenomP", "IMRPhenomPv2_NRTidal", "IMRPhenomPv2_NRTidalv2", "IMRPhenomD", "TaylorF2"]
+MODELS = [
+    "IMRPhenomPv2",
+    "IMRPhenomP",
+    "IMRPhenomPv2_NRTidal",
+    "IMRPhenomPv2_NRTidalv2",
+    "IMRPhenomD",
+    "TaylorF2",
+]
 SPINS = ["spin1x", "spin1y", "spin1z", "spin2x", "spin2y", "spin2z"]
-PARAMETERS = ["mass1", "mass2", *SPINS, "distance", "inclination", "coa_phase", "f_ref", "lambda1", "lambda2"]
+PARAMETERS = [
+    "mass1",
+    "mass2",
+    *SPINS,
+    "distance",
+    "inclination",
+    "coa_phase",
+    "f_ref",
+    "lambda1",
+    "lambda2",
+]
 STRAIN = ["frequency", "plus_real", "plus_imag", "cross_real", "cross_imag"]
 CASES_PER_MODEL = 6
 BINS = 20
@@ -46,8 +63,17 @@ def strain(model, p, f):
     ls.SimInspiralWaveformParamsInsertTidalLambda1(options, p["lambda1"])
     ls.SimInspiralWaveformParamsInsertTidalLambda2(options, p["lambda2"])
     series = ls.SimInspiralChooseFDWaveformSequence(
-        p["coa_phase"], p["mass1"] * lal.MSUN_SI, p["mass2"] * lal.MSUN_SI, *(p[name] for name in SPINS),
-        p["f_ref"], p["distance"] * 1e6 * lal.PC_SI, p["inclination"], options, getattr(ls, model), grid)
+        p["coa_phase"],
+        p["mass1"] * lal.MSUN_SI,
+        p["mass2"] * lal.MSUN_SI,
+        *(p[name] for name in SPINS),
+        p["f_ref"],
+        p["distance"] * 1e6 * lal.PC_SI,
+        p["inclination"],
+        options,
+        getattr(ls, model),
+        grid,
+    )
     return [h.data.data for h in series]
 
 
