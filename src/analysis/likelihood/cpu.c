@@ -39,18 +39,40 @@ static void sum_chunks(const plan *p, const ready_point *point, prt_overlap *ove
     }
 }
 
-static double over_time(const likelihood_loops *loops, const ready_point *point, double h_h) {
+enum { samples_at_once = 256 };
+
+/* Adds the loudest sample first, after which most of the others need not be evaluated. */
+static exp_sum add_samples(exp_sum total, const likelihood_loops *loops, const ready_point *point,
+                           sample_range samples, double h_h) {
     const likelihood_data *data = point->data;
-    sample_range samples = samples_in_prior(data, point->seen->time_s);
-    exp_sum total = empty_exp_sum();
-    loops->transform(point->series, &data->series);
+    complex_real h_d[samples_at_once];
+    double ceiling[samples_at_once];
+    size_t loudest = 0;
     for (size_t i = 0; i < samples.count; i++) {
-        double h_d[2];
-        loops->sample(point->series, &data->series, (samples.first + i) % data->series.length, h_d);
-        total = exp_sum_of(total, exp_of(log_ratio_of(&data->marginal, complex_of(h_d[0], h_d[1]),
-                                                      h_h, point->seen->distance_mpc)));
+        double z[2];
+        loops->sample(point->series, &data->series, (samples.first + i) % data->series.length, z);
+        h_d[i] = complex_of(z[0], z[1]);
+        ceiling[i] = log_ratio_ceiling(&data->marginal, h_d[i], h_h);
+        loudest = ceiling[i] > ceiling[loudest] ? i : loudest;
     }
-    return log_ratio_over_time(data, total);
+    for (size_t step = 0; step < samples.count; step++) {
+        size_t i = loudest + step - (loudest + step < samples.count ? 0 : samples.count);
+        if (!(ceiling[i] < total.peak - negligible))
+            total = exp_sum_of(total, exp_of(log_ratio_of(&data->marginal, h_d[i], h_h,
+                                                          point->seen->distance_mpc)));
+    }
+    return total;
+}
+
+static double over_time(const likelihood_loops *loops, const ready_point *point, double h_h) {
+    sample_range all = samples_in_prior(point->data, point->seen->time_s);
+    exp_sum total = empty_exp_sum();
+    loops->transform(point->series, &point->data->series);
+    for (size_t i = 0; i < all.count; i += samples_at_once) {
+        sample_range some = {all.first + i, at_most(all.count - i, samples_at_once)};
+        total = add_samples(total, loops, point, some, h_h);
+    }
+    return log_ratio_over_time(point->data, total);
 }
 
 static fault evaluate(const plan *p, ready_point point, const double *calibration,

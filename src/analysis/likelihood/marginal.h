@@ -23,6 +23,9 @@ PRT_INLINE double scaled_bessel_i0(double x) {
     return sum / sqrt(turn * x);
 }
 
+/* Terms whose exponent is this far below the largest cannot change a sum. */
+static const double negligible = 45;
+
 /* A sum of exponentials, held as exp(peak) * sum. */
 typedef struct {
     double peak, sum;
@@ -44,7 +47,7 @@ PRT_INLINE exp_sum exp_sum_of(exp_sum a, exp_sum b) {
 
 PRT_INLINE double log_of(exp_sum e) { return e.peak + log(e.sum); }
 
-/* x and y are (h|d) and (h|h) at 1 Mpc. Terms far below the largest cannot change the sum. */
+/* x and y are (h|d) and (h|h) at 1 Mpc. */
 PRT_INLINE double over_distance_prior(const marginal *m, double x, double y) {
     exp_sum total = {-(double)INFINITY, 0};
     const double *end = m->values + 2 * m->n_distances;
@@ -52,7 +55,7 @@ PRT_INLINE double over_distance_prior(const marginal *m, double x, double y) {
     for (const double *v = m->values; v < end; v += 2)
         total.peak = larger(EXPONENT(v), total.peak);
     for (const double *v = m->values; v < end; v += 2)
-        if (EXPONENT(v) > total.peak - 45)
+        if (EXPONENT(v) > total.peak - negligible)
             total.sum +=
                 exp(EXPONENT(v) - total.peak) * (m->phase ? scaled_bessel_i0(x * v[0]) : 1);
 #undef EXPONENT
@@ -93,10 +96,14 @@ PRT_INLINE double from_distance_table(const marginal *m, double x, double y) {
     return sum;
 }
 
+PRT_INLINE double matched_part(const marginal *m, complex_real h_d) {
+    return m->phase ? sqrt(square(h_d.re) + square(h_d.im)) : h_d.re;
+}
+
 /* At one arrival time, from the network's inner products at the point's distance. */
 PRT_INLINE double log_ratio_of(const marginal *m, complex_real h_d, double h_h,
                                double distance_mpc) {
-    double x = m->phase ? sqrt(square(h_d.re) + square(h_d.im)) : h_d.re;
+    double x = matched_part(m, h_d);
     if (m->n_distances > 0)
         return over_distance_prior(m, x * distance_mpc, h_h * square(distance_mpc));
     if (m->n_knots[0] > 0) {
@@ -104,6 +111,14 @@ PRT_INLINE double log_ratio_of(const marginal *m, complex_real h_d, double h_h,
         return from_distance_table(m, x * louder, h_h * square(louder));
     }
     return x - 0.5 * h_h + (m->phase ? log(scaled_bessel_i0(x)) : 0);
+}
+
+/* A cheap bound on log_ratio_of(): its value at the best phase and the best distance. */
+PRT_INLINE double log_ratio_ceiling(const marginal *m, complex_real h_d, double h_h) {
+    double x = matched_part(m, h_d);
+    if (m->n_knots[0] > 0 || !(h_h > 0))
+        return (double)INFINITY;
+    return m->n_distances > 0 ? 0.5 * square(larger(x, 0)) / h_h : x - 0.5 * h_h;
 }
 
 /* From the sum of the likelihood ratios at the samples inside the prior. */
