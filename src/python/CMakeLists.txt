@@ -3,8 +3,11 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 
 Python_add_library(_core MODULE
   native/arguments.c
+  native/bilby.c
+  native/bilby_points.c
   native/context.c
   native/dlpack.c
+  native/likelihood.c
   native/module.c
   native/queries.c
   native/settings.c

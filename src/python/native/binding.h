@@ -8,8 +8,9 @@
 
 #include <phenomrt/phenomrt.h>
 
-extern PyMethodDef context_functions[], cuda_functions[], dlpack_functions[], filter_functions[],
-    query_functions[], setting_functions[], source_functions[], waveform_functions[];
+extern PyMethodDef bilby_functions[], context_functions[], cuda_functions[], dlpack_functions[],
+    filter_functions[], likelihood_functions[], query_functions[], setting_functions[],
+    source_functions[], waveform_functions[];
 
 /* Python's tables hold every kind of function under one type. */
 #define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
@@ -71,6 +72,11 @@ void release_output(held_output *held);
 /* filter.c, only in a build with FFTW */
 
 int to_filter_limits(PyObject *values, void *result);
+
+/* likelihood.c */
+
+int to_likelihood_limits(PyObject *values, void *result);
+int to_detector(PyObject *values, void *result);
 
 /* sources.c */
 

@@ -122,10 +122,14 @@ static int context_init(PyObject *object, PyObject *args, PyObject *Py_UNUSED(ke
     context_object *self = (context_object *)object;
     prt_config config;
     prt_region host;
-    PyObject *lock, *registered, *filter = Py_None;
-    if (!PyArg_ParseTuple(args, "O&OO&O!|O", to_config, &config, &lock, to_region, &host,
-                          &PyTuple_Type, &registered, &filter))
+    PyObject *lock, *registered, *filter = Py_None, *likelihood = Py_None;
+    if (!PyArg_ParseTuple(args, "O&OO&O!|OO", to_config, &config, &lock, to_region, &host,
+                          &PyTuple_Type, &registered, &filter, &likelihood))
         return -1;
+    prt_likelihood_limits likelihood_limits;
+    if (likelihood != Py_None && !to_likelihood_limits(likelihood, &likelihood_limits))
+        return -1;
+    config.likelihood = likelihood != Py_None ? &likelihood_limits : NULL;
 #ifdef PHENOMRT_HAS_FILTER
     prt_filter_limits filter_limits;
     if (filter != Py_None && !to_filter_limits(filter, &filter_limits))

@@ -2,8 +2,8 @@
 #include "binding.h"
 
 static PyMethodDef *const function_tables[] = {
-    context_functions, dlpack_functions, query_functions,
-    setting_functions, source_functions, waveform_functions,
+    context_functions, dlpack_functions,   query_functions,      setting_functions,
+    source_functions,  waveform_functions, likelihood_functions, bilby_functions,
 #ifdef PHENOMRT_HAS_CUDA
     cuda_functions,
 #endif

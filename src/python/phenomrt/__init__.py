@@ -11,6 +11,7 @@ from .context import Context
 from .dlpack import DeviceArray
 from .filter import FilterResult, MatchedFilter
 from .jobs import Job, Status
+from .likelihood import Likelihood
 from .queries import (
     Caveat,
     Spins,
@@ -38,6 +39,7 @@ __all__ = [
     "FilterResult",
     "Info",
     "Job",
+    "Likelihood",
     "MatchedFilter",
     "PhenomPSource",
     "SourceError",

@@ -1,4 +1,6 @@
-"""Source models for bilby, named as its own are without `lal_`."""
+"""Source models and likelihoods for bilby, named as its own are without `lal_`."""
+
+from typing import Any
 
 from .source_models import (
     binary_black_hole,
@@ -21,3 +23,12 @@ __all__ = [
     "binary_neutron_star_relative_binning",
     "binary_neutron_star_roq",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The likelihoods import bilby, which takes seconds and which the source models do not need."""
+    if not name.endswith("GravitationalWaveTransient"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import likelihoods
+
+    return getattr(likelihoods, name)

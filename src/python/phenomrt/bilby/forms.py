@@ -17,6 +17,8 @@ Arguments = Mapping[str, Any]
 Frequencies = NDArray[np.float64]
 Polarizations = dict[str, NDArray[np.complex128]]
 
+DEFAULT_F_MIN, DEFAULT_F_REF, DEFAULT_F_REF_ROQ = 20.0, 50.0, 20.0
+
 
 class Binary(NamedTuple):
     """A source in bilby's parameters."""
@@ -38,7 +40,7 @@ class Binary(NamedTuple):
 
 
 def _compute(
-    ctx: Context, b: Binary, arguments: Arguments, default_f_ref: float = 50.0
+    ctx: Context, b: Binary, arguments: Arguments, default_f_ref: float = DEFAULT_F_REF
 ) -> Polarizations | None:
     f_ref = arguments.get("reference_frequency", default_f_ref)
     angles = b.theta_jn, b.phi_jl, b.tilt_1, b.tilt_2, b.phi_12, b.a_1, b.a_2
@@ -83,7 +85,7 @@ def on_grid(f: Frequencies, binary: Binary, arguments: Arguments) -> Polarizatio
             "frequency_array must rise from 0 Hz in equal steps: for other frequencies, "
             "use a _frequency_sequence model"
         )
-    f_min = arguments.get("minimum_frequency", 20.0)
+    f_min = arguments.get("minimum_frequency", DEFAULT_F_MIN)
     f_max = arguments.get("maximum_frequency", top)
     ctx = shared_context(n, arguments.get("backend", "cpu"))
     ctx.set_uniform_grid(n, delta_f, f_min, f_max)
@@ -117,7 +119,7 @@ def on_nodes(binary: Binary, arguments: Arguments) -> dict[str, Polarizations] |
         nodes, places = np.unique(np.concatenate((first, second)), return_inverse=True)
         linear, quadratic = places[: len(first)], places[len(first) :]
     ctx = context_on(nodes, arguments.get("backend", "cpu"))
-    strain = _compute(ctx, binary, arguments, default_f_ref=20.0)
+    strain = _compute(ctx, binary, arguments, default_f_ref=DEFAULT_F_REF_ROQ)
     if strain is None:
         return None
     plus, cross = strain["plus"], strain["cross"]

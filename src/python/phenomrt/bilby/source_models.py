@@ -13,6 +13,14 @@ _NEUTRON_STARS = "IMRPhenomPv2_NRTidal"
 # one, so the name stays, and is refused unless waveform_approximant replaces it.
 _NEUTRON_STARS_ROQ = "IMRPhenomD_NRTidal"
 
+
+def default_model(tidal: bool, form: str) -> str:
+    """The model of the function for black holes or neutron stars whose name ends in `form`."""
+    if not tidal:
+        return _BLACK_HOLES
+    return _NEUTRON_STARS_ROQ if form == "_roq" else _NEUTRON_STARS
+
+
 # fmt: off
 
 
