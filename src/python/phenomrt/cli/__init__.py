@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 
-COMMANDS = ("info", "waveform", "search", "check", "bench")
+COMMANDS = ("info", "waveform", "mcmc", "search", "check", "bench")
 
 
 class _Parser(argparse.ArgumentParser):
