@@ -10,7 +10,7 @@ static __global__ void tabulate(const tabulate_arguments a) {
     a.tables.f_hz[i] = b.f;
     a.tables.inverse_cbrt[i] = b.w;
     a.tables.log[i] = b.log;
-    a.tables.inverse_root12[i] = b.q;
+    a.tables.inverse_root4[i] = b.q;
 }
 
 const void *prt_tabulate_kernel(void) { return (const void *)tabulate; }

@@ -2,7 +2,6 @@
  * and then a copy: straight into a pinned destination, and otherwise into the staging area, from
  * which the CPU copies one tile while the GPU makes the next. */
 #include "backend.h"
-#include <stdlib.h>
 
 /* Rows of strain that the GPU is ready to compute. */
 typedef struct {
@@ -58,10 +57,11 @@ static prt_output slot_for(const prt_context *ctx, const delivery *d, const tili
     return slot;
 }
 
+/* A result that outgrows the L2 cache is copied past it, in pieces long enough to be worth a fence.
+ */
 static void copy_rows(const prt_context *ctx, const delivery *d, tile t, void *to,
                       const void *from) {
-    const size_t cache_bytes = (size_t)(getenv("PRT_X") ? 1000 : 1) << 20,
-                 element = element_size(&d->output);
+    const size_t cache_bytes = (size_t)1 << 20, element = element_size(&d->output);
     size_t run = d->output.stride == t.bins ? t.rows : 1, bytes = run * t.bins * element;
     bool streaming = d->whole.rows * d->whole.bins * element > cache_bytes && bytes >= 16384;
     for (size_t row = 0; row < t.rows; row += run) {

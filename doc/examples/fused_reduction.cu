@@ -14,27 +14,42 @@
 #include <chrono>
 #include <stdio.h>
 
-enum { n = 4096, threads = 128 };
+enum { n = 4096, threads = 256, group = 4 };
 static const prt_model model = PRT_IMRPHENOMPV2;
 
 static __host__ __device__ double weighted_power(double2 h, double f_hz) {
     return (h.x * h.x + h.y * h.y) * f_hz;
 }
 
-/* A block for each source. The compiler drops all the work that only hx needs. */
-static __global__ void fused(const prt_prepared *prepared, prt_tables tables, double *sums) {
-    __shared__ prt_prepared source;
+/* A block takes a group of sources, so that a thread loads each bin once for all of them. The
+ * compiler drops all the work that only hx needs. */
+static __global__ void fused(const prt_prepared *prepared, int count, prt_tables tables,
+                             double *sums) {
+    __shared__ prt_prepared sources[group];
+    __shared__ double partial[group][threads];
     __shared__ cub::BlockReduce<double, threads>::TempStorage storage;
-    if (threadIdx.x < sizeof source / sizeof(double))
-        ((double *)&source)[threadIdx.x] = ((const double *)&prepared[blockIdx.x])[threadIdx.x];
+    int first = blockIdx.x * group, members = min(count - first, (int)group);
+    for (size_t word = threadIdx.x; word < members * sizeof *sources / sizeof(double);
+         word += threads)
+        ((double *)sources)[word] = ((const double *)&prepared[first])[word];
+    for (int s = 0; s < members; s++)
+        partial[s][threadIdx.x] = 0;
     __syncthreads();
-    double sum = 0;
-    for (size_t i = threadIdx.x; i < tables.n; i += threads)
-        sum += weighted_power(prt_device_strain(model, source, prt_device_bin(tables, i)).plus,
-                              tables.f_hz[i]);
-    sum = cub::BlockReduce<double, threads>(storage).Sum(sum);
-    if (threadIdx.x == 0)
-        sums[blockIdx.x] = sum;
+
+    for (size_t i = threadIdx.x; i < tables.n; i += threads) {
+        prt_bin bin = prt_device_bin(tables, i);
+        double f_hz = tables.f_hz[i];
+#pragma unroll 1
+        for (int s = 0; s < members; s++)
+            partial[s][threadIdx.x] +=
+                weighted_power(prt_device_strain(model, sources[s], bin).plus, f_hz);
+    }
+    for (int s = 0; s < members; s++) {
+        double sum = cub::BlockReduce<double, threads>(storage).Sum(partial[s][threadIdx.x]);
+        if (threadIdx.x == 0)
+            sums[first + s] = sum;
+        __syncthreads();
+    }
 }
 
 struct stored_power {
@@ -101,7 +116,8 @@ int main(int argc, char **argv) {
     double fused_ms = milliseconds([&] {
         check(ctx, prt_prepare_device(ctx, model, sources.data().get(), count,
                                       prepared.data().get(), &tables, NULL, NULL));
-        fused<<<count, threads>>>(prepared.data().get(), tables, fused_sums.data().get());
+        fused<<<(count + group - 1) / group, threads>>>(prepared.data().get(), count, tables,
+                                                        fused_sums.data().get());
     });
 
     prt_output output = {};

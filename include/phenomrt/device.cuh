@@ -32,7 +32,7 @@ struct prt_strain {
 /** Loads bin `index`, which is below `tables.n`. */
 static __device__ __forceinline__ prt_bin prt_device_bin(const prt_tables &tables, size_t index) {
     return {prt_private::bin_from_tables(tables.f_hz[index], tables.inverse_cbrt[index],
-                                         tables.log[index], tables.inverse_root12[index])};
+                                         tables.log[index], tables.inverse_root4[index])};
 }
 
 /** The strain of a source that was prepared for `model`, as prt_waveform_device()

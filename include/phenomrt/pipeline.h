@@ -71,11 +71,11 @@ typedef struct prt_prepared {
 
 /** A grid's tables in device memory, for device.cuh. Valid until the frequencies change. */
 typedef struct prt_tables {
-    size_t n;               /**< The number of bins. */
-    double *f_hz;           /**< Their frequencies. Read only. */
-    double *inverse_cbrt;   /**< Private. */
-    double *log;            /**< Private. */
-    double *inverse_root12; /**< Private. */
+    size_t n;              /**< The number of bins. */
+    double *f_hz;          /**< Their frequencies. Read only. */
+    double *inverse_cbrt;  /**< Private. */
+    double *log;           /**< Private. */
+    double *inverse_root4; /**< Private. */
 } prt_tables;
 
 /** Like prt_waveform_device(), but stops after the per-source work, so that the caller's own kernel

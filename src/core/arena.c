@@ -17,7 +17,7 @@ static void take_tables(arena_block *from, prt_tables *tables, size_t bins, bool
     if (with_powers) {
         tables->inverse_cbrt = take(from, padded, sizeof(double));
         tables->log = take(from, padded, sizeof(double));
-        tables->inverse_root12 = take(from, padded, sizeof(double));
+        tables->inverse_root4 = take(from, padded, sizeof(double));
     }
 }
 

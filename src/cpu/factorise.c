@@ -6,7 +6,7 @@
 PRT_INLINE bin load_bin(const prt_tables *t, size_t first, size_t vector) {
     size_t i = first + vector * PRT_LANES;
     return bin_from_tables(load_real(t->f_hz + i), load_real(t->inverse_cbrt + i),
-                           load_real(t->log + i), load_real(t->inverse_root12 + i));
+                           load_real(t->log + i), load_real(t->inverse_root4 + i));
 }
 
 /* Also notes the range of the lanes that are in use, and asks for a later block's entries, a few in
@@ -16,7 +16,7 @@ PRT_INLINE bin load_bin_with_range(const prt_tables *t, size_t first, size_t bin
     prefetch_at(t->f_hz, ahead);
     prefetch_at(t->inverse_cbrt, ahead);
     prefetch_at(t->log, ahead);
-    prefetch_at(t->inverse_root12, ahead);
+    prefetch_at(t->inverse_root4, ahead);
     bin b = load_bin(t, first, vector);
     b.lowest = ordinal(t->f_hz[first + vector * PRT_LANES]);
     b.highest = ordinal(t->f_hz[first + at_most((vector + 1) * PRT_LANES, bins) - 1]);

@@ -18,9 +18,12 @@ void PER_ISA(tabulate)(const prt_tables *tables, size_t begin, size_t end) {
         for (size_t i = start; i < stop; i += PRT_LANES)
             store_real(t.log + i, logarithm(load_real(t.f_hz + i)));
         for (size_t i = start; i < stop; i += PRT_LANES)
-            store_real(t.inverse_root12 + i, q_from_log(load_real(t.log + i)));
-        for (size_t i = start; i < stop; i += PRT_LANES)
-            store_real(t.inverse_cbrt + i,
-                       w_from_q(load_real(t.f_hz + i), load_real(t.inverse_root12 + i)));
+            store_real(t.inverse_root4 + i, inverse_twelfth_root(load_real(t.log + i)));
+        for (size_t i = start; i < stop; i += PRT_LANES) {
+            bin b = bin_from_root(load_real(t.f_hz + i), load_real(t.log + i),
+                                  load_real(t.inverse_root4 + i));
+            store_real(t.inverse_cbrt + i, b.w);
+            store_real(t.inverse_root4 + i, b.q);
+        }
     }
 }

@@ -10,7 +10,7 @@ typedef struct {
     real u;   /* f^(1/3) */
     real w;   /* f^(-1/3) */
     real log; /* ln f */
-    real q;   /* f^(-1/12) */
+    real q;   /* f^(-1/4) */
 #ifdef PRT_ONE_SOURCE
     int64_t lowest, highest; /* the bits of the lanes' extreme frequencies */
 #endif
@@ -22,14 +22,16 @@ PRT_INLINE bin bin_from_tables(real f, real w, real log_f, real q) {
     return b;
 }
 
-PRT_INLINE real q_from_log(real log_f) { return exponential(log_f * (-1.0 / 12)); }
+PRT_INLINE real inverse_twelfth_root(real log_f) { return power_of_two(log_f * (-1 / (12 * ln2))); }
 
 /* w is raised to the fifth power in phases of a million radians, so its last bit matters. */
-PRT_INLINE real w_from_q(real f, real q) { return refine_inverse_cube_root(f, square(square(q))); }
+PRT_INLINE bin bin_from_root(real f, real log_f, real root) {
+    return bin_from_tables(f, refine_inverse_cube_root(f, square(square(root))), log_f, cube(root));
+}
 
 PRT_INLINE bin bin_at(real f) {
-    real log_f = logarithm(f), q = q_from_log(log_f);
-    return bin_from_tables(f, w_from_q(f, q), log_f, q);
+    real log_f = logarithm(f);
+    return bin_from_root(f, log_f, inverse_twelfth_root(log_f));
 }
 
 #ifdef PRT_ONE_SOURCE
@@ -68,6 +70,6 @@ PRT_INLINE real join_pieces(bin b, real below, real join_hz, real above) {
 }
 
 /* f^(-7/6), the slope of every inspiral's amplitude. */
-PRT_INLINE real inspiral_slope(bin b) { return cube(b.w) * square(b.q); }
+PRT_INLINE real inspiral_slope(bin b) { return square(b.w * b.q); }
 
 #endif

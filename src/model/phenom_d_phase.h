@@ -50,12 +50,12 @@ PRT_INLINE real intermediate_rate(const intermediate_phase *c, bin b) {
 
 PRT_INLINE real merger_value(const merger_phase *c, bin b) {
     series s = c->common;
-    s.time += c->f34 * cube(b.q); /* f q^3 = f^(3/4) */
+    s.time += c->f34 * b.q; /* f q = f^(3/4) */
     return series_value(&s, b) + c->lorentzian * arctangent(b.f - c->centre_hz, c->damping_hz);
 }
 
 PRT_INLINE real merger_rate(const merger_phase *c, bin b) {
-    return series_rate(&c->common, b) + 0.75 * c->f34 * b.f * cube(b.q)
+    return series_rate(&c->common, b) + 0.75 * c->f34 * b.f * b.q
            + c->lorentzian * b.f * c->damping_hz
                  / (turn * (square(b.f - c->centre_hz) + square(c->damping_hz)));
 }

@@ -29,7 +29,7 @@ static likelihood_store take_store(arena_block *from, const prt_likelihood_limit
     s.tables.f_hz = take(from, nodes, sizeof(double));
     s.tables.inverse_cbrt = take(from, nodes, sizeof(double));
     s.tables.log = take(from, nodes, sizeof(double));
-    s.tables.inverse_root12 = take(from, nodes, sizeof(double));
+    s.tables.inverse_root4 = take(from, nodes, sizeof(double));
     s.weights =
         take(from, room->max_detectors * (3 * nodes + 2 * room->max_roq_weights), sizeof(double));
     s.distance_values = take(from, room->max_distance_values, sizeof(double));

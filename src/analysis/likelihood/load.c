@@ -105,7 +105,7 @@ static prt_status mirror_all(const loader *l) {
     MIRROR(tables.f_hz, l->nodes);
     MIRROR(tables.inverse_cbrt, l->nodes);
     MIRROR(tables.log, l->nodes);
-    MIRROR(tables.inverse_root12, l->nodes);
+    MIRROR(tables.inverse_root4, l->nodes);
     MIRROR(weights, l->weights);
     MIRROR(sets, l->state->data.n_sets);
     return PRT_OK;
