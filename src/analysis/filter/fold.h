@@ -51,10 +51,11 @@ PRT_INLINE single correlate(const complex_float *strain, size_t pitch, const dat
 /* `stages` steps of a transform by decimation in time, on the elements of `x` that are `apart`
  * apart from `first`. With `odd` = 1 the outputs lie halfway between the usual frequencies. */
 PRT_INLINE void butterflies(complex_single *x, int first, int apart, int stages, int odd) {
+    const int pairs = 1 << (stages - 1);
     PRT_UNROLL
     for (int stage = 0; stage < stages; stage++) {
         PRT_UNROLL
-        for (int i = 0; i < 1 << (stages - 1); i++) {
+        for (int i = 0; i < pairs; i++) {
             int span = apart << stage, at = first + apart * (2 * i - i % (1 << stage));
             complex_single a = x[at], b = turned(x[at + span], (2 * (at % span) + odd) * 16 / span);
             x[at] = single_of(a.re + b.re, a.im + b.im);
