@@ -9,18 +9,29 @@ PRT_INLINE bin load_bin(const prt_tables *t, size_t first, size_t vector) {
                            load_real(t->log + i), load_real(t->inverse_root4 + i));
 }
 
-/* Also notes the range of the lanes that are in use, and asks for a later block's entries, a few in
- * each turn of the loop, so that they arrive meanwhile. */
+/* Also notes the range of the lanes that are in use. */
 PRT_INLINE bin load_bin_with_range(const prt_tables *t, size_t first, size_t bins, size_t vector) {
+    bin b = load_bin(t, first, vector);
+    b.lowest = ordinal(t->f_hz[first + vector * PRT_LANES]);
+    b.highest = ordinal(t->f_hz[first + at_most((vector + 1) * PRT_LANES, bins) - 1]);
+    return b;
+}
+
+/* The same with the whole block's range, which does not change from turn to turn. */
+PRT_INLINE bin load_bin_in_block(const prt_tables *t, size_t first, size_t bins, size_t vector) {
+    bin b = load_bin(t, first, vector);
+    b.lowest = ordinal(t->f_hz[first]);
+    b.highest = ordinal(t->f_hz[first + bins - 1]);
+    return b;
+}
+
+/* Asks for a later block's entries, a few in each turn of a loop, so that they arrive meanwhile. */
+PRT_INLINE void prefetch_bin(const prt_tables *t, size_t first, size_t vector) {
     size_t ahead = (first + (vector + 2 * (size_t)block_vectors) * PRT_LANES) * sizeof(double);
     prefetch_at(t->f_hz, ahead);
     prefetch_at(t->inverse_cbrt, ahead);
     prefetch_at(t->log, ahead);
     prefetch_at(t->inverse_root4, ahead);
-    bin b = load_bin(t, first, vector);
-    b.lowest = ordinal(t->f_hz[first + vector * PRT_LANES]);
-    b.highest = ordinal(t->f_hz[first + at_most((vector + 1) * PRT_LANES, bins) - 1]);
-    return b;
 }
 
 #define DEFINE(id, F, name, traits, ...)                                                           \
@@ -28,8 +39,13 @@ PRT_INLINE bin load_bin_with_range(const prt_tables *t, size_t first, size_t bin
                               size_t begin, size_t bins, factors *restrict block) {                \
         size_t vectors = steps_of(bins, PRT_LANES);                                                \
         real u[block_vectors];                                                                     \
+        real head_start = F##_head_start(&c->F, load_bin_in_block(tables, begin, bins, 0));        \
         for (size_t i = 0; i < vectors; i++) {                                                     \
             bin b = load_bin_with_range(tables, begin, bins, i);                                   \
+            b.head_start = head_start;                                                             \
+            if (i + 1 < vectors)                                                                   \
+                head_start = F##_head_start(&c->F, load_bin_in_block(tables, begin, bins, i + 1)); \
+            prefetch_bin(tables, begin, i);                                                        \
             block->carrier[i] = sloped(F##_carrier(&c->F, b), b);                                  \
             u[i] = b.u;                                                                            \
         }                                                                                          \

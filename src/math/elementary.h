@@ -39,12 +39,19 @@ PRT_TABLE arctangent_ratio[] = {
     0.0039134870318033544, -0.0023011908816962783, 0.0010572055532480813, -0.00034988471667734715,
     7.339384406069084e-05, -7.277306858409763e-06};
 
-/* atan(y / x) in turns, for x > 0. Absolute error under 4e-16. */
-PRT_INLINE real arctangent(real y, real x) {
-    /* The angle less an eighth of a turn has a tangent between -1 and 1. */
-    real r = quotient(absolute(y) - x, absolute(y) + x);
-    return times_sign(0.125 + r * polynomial_in_fours(r * r, arctangent_ratio, 18), y);
+/* The arctangent's first step: the angle less an eighth of a turn has a tangent between -1 and 1.
+ */
+PRT_INLINE real reduced_tangent(real y, real x) {
+    return quotient(absolute(y) - x, absolute(y) + x);
 }
+
+PRT_INLINE real arctangent_from(real reduced, real y) {
+    return times_sign(0.125 + reduced * polynomial_in_fours(square(reduced), arctangent_ratio, 18),
+                      y);
+}
+
+/* atan(y / x) in turns, for x > 0. Absolute error under 4e-16. */
+PRT_INLINE real arctangent(real y, real x) { return arctangent_from(reduced_tangent(y, x), y); }
 
 /* The argument of z, which is not zero, in turns. Absolute error under 5e-16. */
 PRT_INLINE real argument(complex_real z) {

@@ -13,6 +13,7 @@ typedef struct {
     real q;   /* f^(-1/4) */
 #ifdef PRT_ONE_SOURCE
     int64_t lowest, highest; /* the bits of the lanes' extreme frequencies */
+    real head_start;         /* see PRT_HEAD_START */
 #endif
 } bin;
 
@@ -35,6 +36,10 @@ PRT_INLINE bin bin_at(real f) {
 }
 
 #ifdef PRT_ONE_SOURCE
+/* A model's F_head_start() is a slow step, such as a division, on which much else waits. The CPU's
+ * loop takes it one turn early, and this stands for its result. */
+#define PRT_HEAD_START(b, expression) ((b).head_start)
+
 /* Every lane has the same joins. Positive doubles are in the order of their bits, so a region can
  * be chosen by the integer units while the vector units do physics. */
 PRT_INLINE int64_t ordinal(double f) {
@@ -46,6 +51,8 @@ PRT_INLINE int64_t ordinal(double f) {
 PRT_INLINE bool reaches_below(bin b, real join_hz) { return b.lowest < ordinal(join_hz[0]); }
 PRT_INLINE bool reaches(bin b, real join_hz) { return b.highest >= ordinal(join_hz[0]); }
 #else
+#define PRT_HEAD_START(b, expression) (expression)
+
 PRT_INLINE bool reaches_below(bin b, real join_hz) { return somewhere(b.f < join_hz); }
 PRT_INLINE bool reaches(bin b, real join_hz) { return somewhere(b.f >= join_hz); }
 #endif

@@ -123,6 +123,14 @@ PRT_INLINE mask nrtidal_v2_prepare(nrtidal *c, const binary *b, const model_tabl
     return nrtidal_prepare_version(c, b, tables, 2);
 }
 
+PRT_INLINE real nrtidal_head_start(const nrtidal *c, bin b) {
+    return d_carrier_head_start(&c->carrier, b);
+}
+
+PRT_INLINE real nrtidal_v2_head_start(const nrtidal *c, bin b) {
+    return d_carrier_head_start(&c->carrier, b);
+}
+
 PRT_INLINE carrier nrtidal_carrier(const nrtidal *c, bin b) { return nrtidal_value(c, b, 1); }
 PRT_INLINE carrier nrtidal_v2_carrier(const nrtidal *c, bin b) { return nrtidal_value(c, b, 2); }
 

@@ -27,6 +27,10 @@ PRT_INLINE mask phenom_d_prepare(phenom_d *c, const binary *b, const model_table
     return in_every_lane();
 }
 
+PRT_INLINE real phenom_d_head_start(const phenom_d *c, bin b) {
+    return d_carrier_head_start(&c->carrier, b);
+}
+
 PRT_INLINE carrier phenom_d_carrier(const phenom_d *c, bin b) {
     return d_carrier_value(&c->carrier, b);
 }

@@ -22,6 +22,10 @@ PRT_INLINE merger_phase d_carrier_prepare(d_carrier *c, const binary *b, const r
     return merger_phase_of(b, &fits, ring);
 }
 
+PRT_INLINE real d_carrier_head_start(const d_carrier *c, bin b) {
+    return reaches(b, c->phase.merger_start_hz) ? merger_tangent(&c->phase.merger, b) : splat(0);
+}
+
 PRT_INLINE carrier d_carrier_value(const d_carrier *c, bin b) {
     carrier value = {phenom_d_amplitude_value(&c->amplitude, b),
                      phenom_d_phase_value(&c->phase, b)};

@@ -48,10 +48,16 @@ PRT_INLINE real intermediate_rate(const intermediate_phase *c, bin b) {
     return series_rate(&c->common, b) - 3 * c->w9 * cube(cube(b.w));
 }
 
+PRT_INLINE real merger_tangent(const merger_phase *c, bin b) {
+    return reduced_tangent(b.f - c->centre_hz, c->damping_hz);
+}
+
 PRT_INLINE real merger_value(const merger_phase *c, bin b) {
     series s = c->common;
     s.time += c->f34 * b.q; /* f q = f^(3/4) */
-    return series_value(&s, b) + c->lorentzian * arctangent(b.f - c->centre_hz, c->damping_hz);
+    return series_value(&s, b)
+           + c->lorentzian
+                 * arctangent_from(PRT_HEAD_START(b, merger_tangent(c, b)), b.f - c->centre_hz);
 }
 
 PRT_INLINE real merger_rate(const merger_phase *c, bin b) {

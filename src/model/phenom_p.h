@@ -57,6 +57,11 @@ PRT_INLINE mask phenom_p_prepare(phenom_p *c, const binary *b, const model_table
            & (c->carrier.ring_hz <= cutoff_hz);
 }
 
+PRT_INLINE real phenom_p_head_start(const phenom_p *c, bin b) {
+    (void)c;
+    return b.f; /* it needs none */
+}
+
 PRT_INLINE carrier phenom_p_carrier(const phenom_p *c, bin b) {
     return c_carrier_value(&c->carrier, b);
 }

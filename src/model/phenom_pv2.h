@@ -67,6 +67,10 @@ PRT_INLINE mask phenom_pv2_prepare(phenom_pv2 *c, const binary *b, const model_t
     return in_every_lane();
 }
 
+PRT_INLINE real phenom_pv2_head_start(const phenom_pv2 *c, bin b) {
+    return d_carrier_head_start(&c->carrier, b);
+}
+
 PRT_INLINE carrier phenom_pv2_carrier(const phenom_pv2 *c, bin b) {
     return d_carrier_value(&c->carrier, b);
 }

@@ -14,6 +14,11 @@ typedef struct {
 
 PRT_DEFINE_ALIGNED(taylor_f2)
 
+PRT_INLINE real taylor_f2_head_start(const taylor_f2 *c, bin b) {
+    (void)c;
+    return b.f; /* it needs none */
+}
+
 PRT_INLINE carrier taylor_f2_carrier(const taylor_f2 *c, bin b) {
     pn_phase pn = c->pn;
     pn.u2 += b.f * (c->u5 + square(b.u) * PRT_POLY(b.u, c->u7, c->u8, c->u9));
