@@ -120,11 +120,17 @@ def _time(way: Any, model: str, n: int, seconds: float) -> float:
 
 
 def _plot(path: Path, title: str, label: str, sizes: list[int], curves: dict[str, Any]) -> None:
+    from matplotlib.ticker import LogLocator
+
     with common.figure(path, 8, 5) as drawing:
         axes = drawing.subplots()
         for (name, values), marker in zip(curves.items(), "osv^<>D", strict=False):
             axes.loglog(sizes, values, marker=marker, label=name)
         axes.set(title=title, xlabel="number of frequencies", ylabel=label)
+        if np.ptp(np.log10(axes.get_ylim())) < 3:
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.tick_params(which="minor", labelleft=False)
         axes.grid(which="both", alpha=0.2)
         drawing.legend(loc="outside right upper")
 
@@ -148,10 +154,10 @@ def run(args: argparse.Namespace) -> int:
     speedups = {name: times[baseline] / values for name, values in times.items()}
 
     print(f"{title}: microseconds per call, and speed-up over {baseline}")
-    print(f"{'frequencies':>11}" + "".join(f"{name:>19}" for name in ways))
+    print(f"{'frequencies':>11}" + "".join(f" {name:>19}" for name in ways))
     for i, n in enumerate(sizes):
         cells = (f"{times[name][i]:.1f} ({speedups[name][i]:.3g}x)" for name in ways)
-        print(f"{n:11}" + "".join(f"{cell:>19}" for cell in cells))
+        print(f"{n:11}" + "".join(f" {cell:>19}" for cell in cells))
     if plots:
         _plot(args.time_plot, title, "time per call (\N{MICRO SIGN}s)", sizes, times)
         _plot(args.speedup_plot, title, f"speed-up over {baseline}", sizes, speedups)
