@@ -102,7 +102,8 @@ PRT_INLINE void make_and_fold(prt_model model, const filter_group &g) {
     fold_tile(g, shared);
 }
 
-#define BOUNDS __launch_bounds__(filter_threads, 2)
+/* A third block on each multiprocessor gains more than the few registers that it spills. */
+#define BOUNDS __launch_bounds__(filter_threads, 3)
 
 static __global__ BOUNDS void fold_kept(const __grid_constant__ filter_group g) {
     __shared__ __align__(16) shared_tile shared;

@@ -8,7 +8,7 @@
 enum { most_lines = 4 };
 
 /* The samples in a group of the default size. */
-static const size_t group_samples = (size_t)1 << 22;
+static const size_t group_samples = (size_t)1 << 24;
 
 /* One stream's memory and plan. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct gpu_filter {
     cufft_library cufft;
-    size_t group_size, n_lines;
+    size_t group_size, n_lines, busy_lines;
     twiddle_tables twiddles;
     data_tile *tiles;
     complex_float *kept;
@@ -91,7 +91,8 @@ static prt_status start_line(prt_context *ctx, filter_state *f, size_t index) {
     prt_region work_area = {g->series, gpu->group_size * f->limits.n_samples * sizeof *g->series};
     TRY(prt_cufft_plan(ctx, &gpu->cufft, &l->transform, g->columns, gpu->group_size * series_rows,
                        work_area, stream_of(ctx, index)));
-    TRY(copy(ctx, l->prepared, f->prepared, round_templates * sizeof *l->prepared, index));
+    TRY(copy(ctx, l->prepared, f->memories[0].prepared, round_templates * sizeof *l->prepared,
+             index));
     TRY(prt_cufft_run(ctx, &gpu->cufft, &l->transform, g->rows));
     TRY(launch(ctx, prt_series_kernel(), 1, 1, g, index));
     complex_float unpinned;
@@ -123,8 +124,8 @@ static prt_status load_on_device(prt_context *ctx, filter_state *f) {
 
 static prt_status send_templates(prt_context *ctx, const filter_state *f, const filter_round *round,
                                  size_t index) {
-    return copy(ctx, f->gpu->lines[index].prepared, f->prepared, round->count * sizeof *f->prepared,
-                index);
+    return copy(ctx, f->gpu->lines[index].prepared, round->memory.prepared,
+                round->count * sizeof(prt_prepared), index);
 }
 
 static complex_float *kept_strain(const filter_state *f, size_t slot) {
@@ -155,8 +156,8 @@ static prt_status run_group(prt_context *ctx, const filter_state *f, const filte
     g.first_bin = (unsigned)f->band.begin;
     g.end_bin = (unsigned)f->band.end;
     g.search = round->search;
-    g.norms = f->norms + first;
-    g.candidates = f->candidates + first * windows;
+    g.norms = round->memory.norms + first;
+    g.candidates = round->memory.candidates + first * windows;
 
     TRY(launch(ctx, prt_fold_kernel(round->job ? round->job->recipe.model : PRT_MODEL_COUNT), tiles,
                steps_of(count, fold_templates), &g, index));
@@ -181,7 +182,8 @@ static prt_status run_on_device(prt_context *ctx, filter_state *f, const filter_
         TRY(run_group(ctx, f, round, first, i));
         i = i + 1 < lines ? i + 1 : 0;
     }
-    return finish(ctx, lines);
+    f->gpu->busy_lines = lines;
+    return PRT_OK;
 }
 
 static prt_status start(prt_context *ctx, filter_state *f) {
@@ -211,7 +213,11 @@ static prt_status run(prt_context *ctx, filter_state *f, const filter_round *rou
     RETURN_ON_DEVICE(run_on_device(ctx, f, round));
 }
 
+static prt_status wait_for_round(prt_context *ctx, filter_state *f) {
+    RETURN_ON_DEVICE(finish(ctx, f->gpu->busy_lines));
+}
+
 const filter_side *prt_filter_gpu_side(void) {
-    static const filter_side side = {lay_out, start, stop, load_data, keep, run};
+    static const filter_side side = {lay_out, start, stop, load_data, keep, run, wait_for_round};
     return &side;
 }

@@ -6,6 +6,8 @@ prt_filter_limits limits_for(size_t n_samples) {
     prt_filter_limits limits = prt_filter_limits_default();
     limits.n_samples = n_samples;
     limits.max_kept = 8;
+    if (getenv("PHENOMRT_SERIALISED")) /* compute-sanitizer is slow with cuFFT's kernels */
+        limits.gpu_group = 4;
     return limits;
 }
 

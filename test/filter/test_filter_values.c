@@ -164,7 +164,7 @@ TEST(kept_templates_serve_new_data_and_a_new_psd) {
 }
 
 TEST(bits_depend_on_no_neighbour_thread_or_stream) {
-    enum { count = 300 };
+    const size_t count = getenv("PHENOMRT_SERIALISED") ? 20 : 600; /* three rounds */
     const prt_peak_rule rule = {.threshold = 1, .window = 200};
     prt_filter_limits limits = limits_for(2048);
     limits.max_kept = count;

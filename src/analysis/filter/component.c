@@ -31,10 +31,12 @@ static void lay_out(void *state, const void *limits, const prt_config *config, a
     f->twiddles = take_twiddles(host, limits);
     f->tiles = take(host, tile_count(limits), sizeof *f->tiles);
     f->kept = take(host, f->limits.max_kept, sizeof *f->kept);
-    f->prepared = take(host, round_templates, sizeof *f->prepared);
-    f->made = take(host, round_templates, sizeof *f->made);
-    f->norms = take(host, round_templates, sizeof *f->norms);
-    f->candidates = take(host, round_templates * f->limits.max_windows, sizeof *f->candidates);
+    for (round_memory *m = f->memories; m < f->memories + 2; m++) {
+        m->prepared = take(host, round_templates, sizeof *m->prepared);
+        m->records = take(host, round_templates, sizeof *m->records);
+        m->norms = take(host, round_templates, sizeof *m->norms);
+        m->candidates = take(host, round_templates * f->limits.max_windows, sizeof *m->candidates);
+    }
     if (config->backend != PRT_BACKEND_CUDA)
         prt_filter_cpu_side()->lay_out(f, config, host, device);
     if (device)

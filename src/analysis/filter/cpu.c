@@ -90,7 +90,7 @@ static complex_float *kept_strain(const shared_round *s, size_t index) {
 static void make_template(const shared_round *s, size_t index, bin_range wanted,
                           complex_float *strain) {
     const cpu_filter *cpu = s->f->cpu;
-    const prt_prepared *prepared = &s->f->prepared[index];
+    const prt_prepared *prepared = &s->round->memory.prepared[index];
     bin_range band = prt_band_bins(&s->ctx->grid, prepared);
     band = (bin_range){at_least(band.begin, wanted.begin), at_most(band.end, wanted.end)};
     for (size_t row = 0; row < spectrum_rows; row++) {
@@ -160,9 +160,10 @@ static void filter_template(const shared_round *s, const workspace *w, size_t in
     const peak_search *search = &s->round->search;
     if (s->round->job)
         make_template(s, index, f->band, w->strain);
-    f->norms[index] = cpu->loops->fold(s->round->job ? w->strain : kept_strain(s, index), f->tiles,
-                                       f->twiddles, cpu->columns, w->rows);
-    float scale = snr_scale(f->norms[index]);
+    s->round->memory.norms[index] =
+        cpu->loops->fold(s->round->job ? w->strain : kept_strain(s, index), f->tiles, f->twiddles,
+                         cpu->columns, w->rows);
+    float scale = snr_scale(s->round->memory.norms[index]);
     if (scale == 0)
         return;
 
@@ -170,7 +171,7 @@ static void filter_template(const shared_round *s, const workspace *w, size_t in
     for (size_t row = 0; row < series_rows; row++)
         transform_row(cpu, w, w->rows + row * cpu->pitch, scale);
     for (unsigned i = 0, begin = search->begin; i < search->windows; i++, begin += search->window)
-        f->candidates[index * search->windows + i] =
+        s->round->memory.candidates[index * search->windows + i] =
             search_window(cpu, w, scale, search->least_power, begin,
                           (unsigned)at_most(begin + search->window, search->end));
     for (size_t n = f->limits.n_samples, sample = 0; s->round->series && sample < n; sample++)
@@ -190,6 +191,6 @@ static prt_status run(prt_context *ctx, filter_state *f, const filter_round *rou
 }
 
 const filter_side *prt_filter_cpu_side(void) {
-    static const filter_side side = {lay_out, start, stop, NULL, keep, run};
+    static const filter_side side = {lay_out, start, stop, NULL, keep, run, NULL};
     return &side;
 }

@@ -47,7 +47,9 @@ static bool fails_first(filter_call *c, size_t index) {
     return true;
 }
 
-static void prepare_round(filter_call *c, size_t first, size_t count, template_record *records) {
+static void prepare_round(filter_call *c, const filter_round *round) {
+    size_t first = round->first, count = round->job ? round->count : 0;
+    template_record *records = round->memory.records;
     for (size_t at = 0; at < count; at += widest_vector) {
         const prt_source *given = c->job.sources + first + at;
         size_t lanes = at_most(count - at, widest_vector);
@@ -58,8 +60,8 @@ static void prepare_round(filter_call *c, size_t first, size_t count, template_r
             if (admit_extrinsic(&given[i]).status == PRT_OK)
                 nearby[i].distance_mpc = 1;
         }
-        prt_prepare_sources(c->ctx, &c->job.recipe, nearby, lanes, NULL, c->f->prepared + at,
-                            faults);
+        prt_prepare_sources(c->ctx, &c->job.recipe, nearby, lanes, NULL,
+                            round->memory.prepared + at, faults);
         for (size_t i = 0; i < lanes; i++) {
             records[at + i] = (template_record){c->grid, faults[i].status, given[i].distance_mpc};
             if (faults[i].status != PRT_OK && fails_first(c, first + at + i))
@@ -86,15 +88,15 @@ static prt_status find_sigma(filter_call *c, size_t index, const template_record
     return PRT_OK;
 }
 
-static void report_round(filter_call *c, size_t first, const filter_round *round,
-                         const template_record *records, prt_filter_output *output) {
-    size_t n = c->f->limits.n_samples, windows = round->search.windows;
+static void report_round(filter_call *c, const filter_round *round, prt_filter_output *output) {
+    size_t n = c->f->limits.n_samples, windows = round->search.windows, first = round->first;
+    const round_memory *m = &round->memory;
+    const template_record *records = round->job ? m->records : c->f->kept + round->first_slot;
     for (size_t i = 0; i < round->count; i++) {
         double sigma = 0;
-        prt_status status = find_sigma(c, first + i, &records[i], c->f->norms[i], &sigma);
+        prt_status status = find_sigma(c, first + i, &records[i], m->norms[i], &sigma);
         if (status == PRT_OK)
-            prt_filter_report_peaks(c->f, c->f->candidates + i * windows, windows, first + i,
-                                    output);
+            prt_filter_report_peaks(c->f, m->candidates + i * windows, windows, first + i, output);
         else if (round->series)
             memset(round->series + i * n, 0, n * sizeof *round->series);
         if (output->sigma)
@@ -127,22 +129,43 @@ static prt_status check_request(const filter_call *c, const prt_filter_output *o
     return PRT_OK;
 }
 
-/* Filters with `count` templates: those of `round.job`, or the kept ones from its first slot. */
-static prt_status run(filter_call *c, filter_round round, size_t count, const prt_peak_rule *rule,
-                      prt_filter_output *output) {
-    filter_state *f = c->f;
-    TRY(check_request(c, output));
-    TRY(prt_filter_plan_search(c->ctx, f, rule, &round.search));
-    output->n_peaks = 0;
-    for (size_t first = 0; first < count; first += round.count, round.first_slot += round.count) {
-        round.count = at_most(count - first, round_templates);
-        if (output->series)
-            round.series = (complex_float *)output->series + first * f->limits.n_samples;
-        if (round.job)
-            prepare_round(c, first, round.count, f->made);
-        TRY(f->side->run(c->ctx, f, &round));
-        report_round(c, first, &round, round.job ? f->made : f->kept + round.first_slot, output);
+/* The round that starts at template `first` of a whole call, which is empty past its end. */
+static filter_round round_of(const filter_state *f, const filter_round *whole, size_t first) {
+    filter_round round = *whole;
+    round.memory = f->memories[first / round_templates % 2];
+    round.first = at_most(first, whole->count);
+    round.first_slot += round.first;
+    round.count = at_most(whole->count - round.first, round_templates);
+    if (round.series)
+        round.series += round.first * f->limits.n_samples;
+    return round;
+}
+
+static prt_status run_rounds(filter_call *c, const filter_round *whole, prt_filter_output *output) {
+    const filter_side *side = c->f->side;
+    filter_round finished = {0}, next = round_of(c->f, whole, 0);
+    prepare_round(c, &next);
+    while (next.count > 0) {
+        filter_round running = next;
+        TRY(side->run(c->ctx, c->f, &running));
+        report_round(c, &finished, output);
+        next = round_of(c->f, whole, running.first + round_templates);
+        prepare_round(c, &next);
+        if (side->wait)
+            TRY(side->wait(c->ctx, c->f));
+        finished = running;
     }
+    report_round(c, &finished, output);
+    return PRT_OK;
+}
+
+static prt_status run(filter_call *c, filter_round whole, const prt_peak_rule *rule,
+                      prt_filter_output *output) {
+    TRY(check_request(c, output));
+    TRY(prt_filter_plan_search(c->ctx, c->f, rule, &whole.search));
+    whole.series = output->series;
+    output->n_peaks = 0;
+    TRY(run_rounds(c, &whole, output));
     prt_status status = conclude(c);
     if (output->peaks && output->n_peaks > output->max_peaks)
         return prt_fail(&c->ctx->error, PRT_ERROR_LIMIT,
@@ -156,7 +179,7 @@ prt_status prt_filter(prt_context *ctx, prt_model model, const prt_source *templ
     filter_call c;
     TRY(begin(&c, ctx));
     TRY(begin_making(&c, model, templates, count));
-    return run(&c, (filter_round){.job = &c.job}, count, rule, output);
+    return run(&c, (filter_round){.job = &c.job, .count = count}, rule, output);
 }
 
 prt_status prt_filter_keep(prt_context *ctx, prt_model model, const prt_source *templates,
@@ -165,11 +188,11 @@ prt_status prt_filter_keep(prt_context *ctx, prt_model model, const prt_source *
     TRY(begin(&c, ctx));
     TRY(check_slots(&c, first_slot, count));
     TRY(begin_making(&c, model, templates, count));
+    const filter_round whole = {.job = &c.job, .first_slot = first_slot, .count = count};
     for (size_t first = 0; first < count; first += round_templates) {
-        filter_round round = {.job = &c.job,
-                              .first_slot = first_slot + first,
-                              .count = at_most(count - first, round_templates)};
-        prepare_round(&c, first, round.count, c.f->kept + round.first_slot);
+        filter_round round = round_of(c.f, &whole, first);
+        round.memory.records = c.f->kept + round.first_slot;
+        prepare_round(&c, &round);
         TRY(c.f->side->keep(ctx, c.f, &round));
     }
     for (size_t i = 0; statuses && i < count; i++)
@@ -186,5 +209,5 @@ prt_status prt_filter_kept(prt_context *ctx, size_t first_slot, size_t count,
         if (!prt_filter_same_grid(&c.grid, &c.f->kept[slot].grid))
             return prt_fail(&ctx->error, PRT_ERROR_ARGUMENT,
                             "slot %zu holds no template on this grid: call prt_filter_keep", slot);
-    return run(&c, (filter_round){.first_slot = first_slot}, count, rule, output);
+    return run(&c, (filter_round){.first_slot = first_slot, .count = count}, rule, output);
 }

@@ -23,11 +23,20 @@ typedef struct {
     double distance_mpc;
 } template_record;
 
+/* One entry for each template of a round; of `candidates`, one row of its windows. */
 typedef struct {
-    const job *job; /* of the templates in filter_state::prepared, or NULL to use kept ones */
-    size_t first_slot, count;
+    prt_prepared *prepared;
+    template_record *records;
+    double *norms;
+    candidate *candidates;
+} round_memory;
+
+typedef struct {
+    const job *job; /* of the prepared templates, or NULL to use kept ones */
+    size_t first, first_slot, count;
     peak_search search;
     complex_float *series; /* the caller's, or NULL */
+    round_memory memory;
 } filter_round;
 
 typedef struct filter_state filter_state;
@@ -39,8 +48,9 @@ typedef struct {
     void (*stop)(prt_context *ctx, filter_state *f); /* also after a failed start, or none */
     prt_status (*load_data)(prt_context *ctx, filter_state *f); /* may be NULL */
     prt_status (*keep)(prt_context *ctx, filter_state *f, const filter_round *round);
-    /* Fills `norms`, `candidates` and the round's series. */
+    /* Fills the round's norms, candidates and series, by the time that `wait` returns. */
     prt_status (*run)(prt_context *ctx, filter_state *f, const filter_round *round);
+    prt_status (*wait)(prt_context *ctx, filter_state *f); /* may be NULL */
 } filter_side;
 
 struct filter_state {
@@ -58,11 +68,8 @@ struct filter_state {
 
     template_record *kept;
 
-    /* One entry for each template of a round; of `candidates`, one row of its windows. */
-    prt_prepared *prepared;
-    template_record *made;
-    double *norms;
-    candidate *candidates;
+    /* Rounds take turns, so that the host can see to one while the GPU runs another. */
+    round_memory memories[2];
 };
 
 static inline size_t column_count(const prt_filter_limits *room) {
