@@ -8,7 +8,7 @@
 enum { most_lines = 4 };
 
 /* The samples in a group of the default size. */
-static const size_t group_samples = (size_t)1 << 24;
+static const size_t group_samples = (size_t)1 << 25;
 
 /* One stream's memory and plan. */
 typedef struct {

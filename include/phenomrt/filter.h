@@ -30,7 +30,7 @@ typedef struct prt_filter_limits {
     size_t max_windows; /**< The most windows that a ::prt_peak_rule may make. Default 1024. */
     size_t max_kept;    /**< Slots for kept templates, of 4 `n_samples` bytes each. Default 0. */
     size_t gpu_group;   /**< Templates in one GPU transform, up to 256. Each takes 16 `n_samples`
-                             bytes on each of up to four streams. Default 0: 2^24 samples' worth. */
+                             bytes on each of up to four streams. Default 0: 2^25 samples' worth. */
 } prt_filter_limits;
 
 /** Which samples are peaks. The samples from `begin` to `end` are cut into windows. A window's
