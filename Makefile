@@ -10,7 +10,7 @@ build = cmake --preset $(1) --log-level=NOTICE >/dev/null && \
 	cmake --build build/$(1) -j $(JOBS) $(if $(2),--target $(2)) -- --no-print-directory
 
 .PHONY: demo test test-c test-sanitizers test-python test-full gpu-check bench fuzz lint doc clean \
-	test-build venv
+	gpu-check-c test-build venv
 
 demo:
 	$(SETUP) build
@@ -45,8 +45,11 @@ test-full: test
 	$(VENV)/pytest -m slow
 	$(foreach preset,clang clang-cuda arm,$(call build,$(preset)) && $(CTEST) build/$(preset) -LE 'sanitizer|valgrind' &&) true
 
+gpu-check: gpu-check-c venv
+	PHENOMRT_REQUIRE_GPU=1 $(VENV)/pytest -m gpu
+
 # One test at a time, since some of them watch the device's free memory.
-gpu-check: test-build
+gpu-check-c: test-build
 	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -j 1 -L 'cuda|sweep'
 	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -L compute-sanitizer
 

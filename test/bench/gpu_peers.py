@@ -64,9 +64,8 @@ def main(peer):
             start = time.perf_counter()
             call()
             seconds.append(time.perf_counter() - start)
-        print(
-            f"{peer} {bins} x {count}: {1e-9 * bins * count / statistics.median(seconds):.2f}e9 bins a second"
-        )
+        rate = 1e-9 * bins * count / statistics.median(seconds)
+        print(f"{peer} {bins} x {count}: {rate:.2f}e9 bins a second")
 
 
 if __name__ == "__main__":
