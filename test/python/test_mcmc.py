@@ -25,6 +25,13 @@ def test_a_simulated_signal_is_recovered_the_same_way_each_time(run):
     assert Path("mcmc2-chain.csv").read_text() == Path("mcmc-chain.csv").read_text()
 
 
+def test_the_posterior_has_no_ripples_from_the_samples_in_time(run):
+    run(*SHORT, "--steps=60")
+    chain = posterior()
+    offset, values = chain["chirp_mass"] - 30, chain["log_likelihood_ratio"]
+    assert np.abs(np.polyval(np.polyfit(offset, values, 3), offset) - values).max() < 0.005
+
+
 def test_chosen_parameters_are_sampled(run):
     chosen = "--sample", "chirp_mass=20:40", "distance", "--fix", "mass_ratio=0.6"
     run(*SHORT, *chosen, "--time=3", "--f-max=400", "--seed=3", "-o", "two")

@@ -15,6 +15,7 @@ from .parameters import Space
 _OVERHEAD = Network([Detector((0, 0, 0), ((0, 0, 0), (0, 0.5, 0), (0, 0, -0.5)))], 0, gmst=0)
 _HALF_WINDOW = 0.1
 _TRIAL_SNR, _TRIALS = 10, 2048
+_MOST_SHIFTS = 256
 _DISTANCES = 1, 20000
 _SIMULATED_SNR, _SIMULATED_SECONDS = 20, 4
 
@@ -58,10 +59,11 @@ class Posterior:
         options: dict[str, Any],
     ) -> None:
         self.space, self._model, self._walkers = space, model, walkers
-        self._duration = 1 / spectra.delta_f
+        self._spectra, self._duration = spectra, 1 / spectra.delta_f
         # Empty bins above the data bring the samples in time to 2048 a second or more.
         end = spectra.first_bin + len(spectra.data)
         n = 2 ** math.ceil(math.log2(max(end, 2048 * self._duration, 8))) + 1
+        self._time_step, self._shifts = self._duration / (n - 1), np.zeros(1)
         padding = spectra.first_bin, n - end
         psd = np.pad(spectra.psd, padding, constant_values=np.inf)
         self._likelihood = Likelihood(
@@ -69,7 +71,7 @@ class Posterior:
             GridData([np.pad(spectra.data, padding)], [psd], spectra.delta_f, f_min),
             max_time_bins=n,
             max_distance_values=40000,
-            max_batch=max(_TRIALS, 8 * walkers),
+            max_batch=max(_TRIALS, _MOST_SHIFTS * walkers),
             **options,
         )
 
@@ -79,9 +81,20 @@ class Posterior:
     def __call__(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
         inside = ((points >= self.space.low) & (points <= self.space.high)).all(axis=1)
         values = np.full(len(points), -np.inf)
-        arguments = self._arguments(points[inside], strict=False)
-        values[inside] = self._likelihood.log_ratio(self._model, **arguments)
+        rows, shifts = points[inside].repeat(len(self._shifts), 0), self._shifts
+        arguments = self._arguments(rows, time_shift=np.resize(shifts, len(rows)), strict=False)
+        ratios = self._likelihood.log_ratio(self._model, **arguments).reshape(-1, len(shifts))
+        values[inside] = np.logaddexp.reduce(ratios, axis=1) - math.log(len(shifts))
         return values
+
+    def _resolve_time(self, point: NDArray[np.float64], snr: float) -> None:
+        """A peak in time that is narrower than the samples' spacing would leave ripples in the
+        posterior, so the samples are repeated at shifts that fill the gaps."""
+        f = self._spectra.frequencies
+        h = waveform(self._model, f, **self.space.sources(point))[0]
+        bandwidth = math.sqrt(np.cov(f, aweights=np.abs(h) ** 2 / self._spectra.psd, ddof=0))
+        count = math.ceil(0.8 * self._time_step * 2 * math.pi * bandwidth * max(snr, _TRIAL_SNR))
+        self._shifts = np.linspace(0, self._time_step, min(max(count, 1), _MOST_SHIFTS), False)
 
     def _scores(
         self, points: NDArray[np.float64], distances: Any, earliest: float, latest: float
@@ -123,6 +136,7 @@ class Posterior:
         snr = self._scores(*best, *span) / _TRIAL_SNR + _TRIAL_SNR / 2 + 0.5
         centre = sum(span) / 2 if time is None else time
 
+        self._resolve_time(best[0], snr)
         start = points[order]
         if "distance" in self.space.names:
             i = self.space.names.index("distance")
