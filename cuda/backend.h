@@ -22,6 +22,10 @@ prt_status prt_cuda_enter(prt_context *ctx, enum cudaStreamCaptureMode *callers_
 prt_status prt_cuda_leave(prt_context *ctx, enum cudaStreamCaptureMode callers_mode,
                           prt_status status);
 
+/* The driver faults in a stream's ring of about a thousand launch records as it first goes round.
+ */
+enum { launches_in_a_lap = 1200 };
+
 /* device.c */
 int prt_cuda_count(prt_message *why);
 prt_status prt_cuda_take_device(prt_context *ctx); /* needs no current device, like the next */

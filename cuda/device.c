@@ -131,9 +131,7 @@ prt_status prt_cuda_start(prt_context *ctx, const prt_config *config) {
     for (size_t i = 0; i < ring_slots; i++)
         CUDA_TRY(ctx, cudaEventCreateWithFlags(&g->slot_filled[i], flags));
 
-    /* The first use of a stream or an event takes memory and time, and the driver faults in a
-     * ring of about a thousand launch records as it goes round, so all that happens here. */
-    const size_t launches_in_a_lap = 1200;
+    /* The first use of a stream or an event takes memory and time, so it happens here. */
     cudaStream_t first = g->queues[0].stream;
     CUDA_TRY(ctx, cudaMemsetAsync(g->block, 0, ctx->size.device, first));
     CUDA_TRY(ctx, cudaMemcpyAsync(g->model_tables, ctx->model_tables, sizeof(model_tables),
