@@ -25,12 +25,10 @@ const void *prt_project_kernel(void);
 
 /* A warp per point along x, and a chunk for each block along y. Blocks that run together then read
  * the same weights, which stay in the L1 cache. Dynamic shared memory holds each warp's splines.
- * The `plain` kernel is for sums along a grid with no calibration. */
-#ifndef SUM_WARPS
-#define SUM_WARPS 4
-#endif
-enum { sum_warps = SUM_WARPS, sum_threads = sum_warps * group_nodes };
-const void *prt_sum_kernel(prt_model model, bool plain);
+ * Sums along a grid with no calibration have a kernel for each small number of detectors, which
+ * `plain_detectors` gives; 0 is the kernel for anything. */
+enum { sum_warps = 4, sum_threads = sum_warps * group_nodes, most_plain_detectors = 3 };
+const void *prt_sum_kernel(prt_model model, size_t plain_detectors);
 
 /* A thread per point; or, to marginalise time, a block per point. */
 enum { series_threads = 256 };

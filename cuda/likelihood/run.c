@@ -3,29 +3,36 @@
 #include "analysis/likelihood/state.h"
 #include "kernels.h"
 
+/* With the arguments `a`, on the stream of `slot`. */
+#define LAUNCH(kernel, x, y, threads, shared_bytes)                                                \
+    CUDA_TRY(ctx,                                                                                  \
+             cudaLaunchKernel(kernel, ((dim3){(unsigned)(x), (unsigned)(y), 1}),                   \
+                              ((dim3){threads, 1, 1}), &(void *){&a}, shared_bytes, slot->stream))
+
 static prt_status load_kernels(prt_context *ctx) {
     struct cudaFuncAttributes attributes;
     CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_project_kernel()));
-    for (int variant = 0; variant < 2; variant++) {
-        CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_conclude_kernel(variant)));
-        for (prt_model model = 0; model < PRT_MODEL_COUNT; model++)
-            CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_sum_kernel(model, variant)));
-    }
+    for (int over_time = 0; over_time < 2; over_time++)
+        CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_conclude_kernel(over_time)));
+    for (prt_model model = 0; model < PRT_MODEL_COUNT; model++)
+        for (size_t plain = 0; plain <= most_plain_detectors; plain++)
+            CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_sum_kernel(model, plain)));
     return PRT_OK;
 }
 
 static prt_status open_slots(prt_context *ctx, likelihood_state *s) {
-    unsigned flags =
-        cudaEventDisableTiming | (ctx->config.wait == PRT_WAIT_BLOCK ? cudaEventBlockingSync : 0);
     TRY(load_kernels(ctx));
     for (likelihood_slot *slot = s->slots; slot < s->slots + likelihood_slots; slot++) {
         CUDA_TRY(ctx, cudaStreamCreateWithFlags(&slot->stream, cudaStreamNonBlocking));
-        CUDA_TRY(ctx, cudaEventCreateWithFlags(&slot->done, flags));
-        /* A stream sets itself up when it is first used. */
-        CUDA_TRY(ctx, cudaMemsetAsync(slot->seen, 0, sizeof *slot->seen, slot->stream));
-        CUDA_TRY(ctx, cudaMemcpyAsync(slot->points, slot->staged_points, sizeof *slot->points,
-                                      cudaMemcpyHostToDevice, slot->stream));
-        TRY(prt_cuda_launch_nothing(ctx, slot->stream));
+        CUDA_TRY(ctx, cudaEventCreateWithFlags(&slot->done, cudaEventDisableTiming));
+        /* A lap of empty work, for the reason given with launches_in_a_lap. */
+        likelihood_arguments a = {0};
+        CUDA_TRY(ctx, cudaMemsetAsync(slot->prepared, 0, sizeof *slot->prepared, slot->stream));
+        CUDA_TRY(ctx, cudaMemcpyAsync(slot->points, slot->staged_points,
+                                      s->slot_points * sizeof *slot->points, cudaMemcpyHostToDevice,
+                                      slot->stream));
+        for (size_t launch = 0; launch < launches_in_a_lap; launch++)
+            LAUNCH(prt_project_kernel(), 1, 1, point_threads, 0);
         CUDA_TRY(ctx, cudaEventRecord(slot->done, slot->stream));
         TRY(prt_cuda_wait_event(ctx, slot->done));
     }
@@ -94,10 +101,6 @@ static prt_status start_run(prt_context *ctx, const likelihood_job *j, const lik
                  cudaMemsetAsync(slot->series, 0, count * 2 * a.data.series.plane * sizeof(double),
                                  slot->stream));
 
-#define LAUNCH(kernel, x, y, threads, shared_bytes)                                                \
-    CUDA_TRY(ctx,                                                                                  \
-             cudaLaunchKernel(kernel, ((dim3){(unsigned)(x), (unsigned)(y), 1}),                   \
-                              ((dim3){threads, 1, 1}), &(void *){&a}, shared_bytes, slot->stream))
     LAUNCH(prt_project_kernel(), steps_of(count, point_threads), 1, point_threads, 0);
     TRY(prt_cuda_prepare(ctx, &(job){.recipe = j->recipe},
                          (prepare_arguments){.sources = slot->sources,
@@ -106,8 +109,9 @@ static prt_status start_run(prt_context *ctx, const likelihood_job *j, const lik
                                              .statuses = slot->source_statuses},
                          slot->stream));
     size_t pieces = spline_nodes ? sum_warps * detectors * (spline_nodes - 1) : 0;
-    LAUNCH(prt_sum_kernel(j->recipe.model, a.data.how == along_grid && !spline_nodes),
-           steps_of(count, sum_warps), a.data.chunks, sum_threads, pieces * sizeof(spline_piece));
+    bool plain = a.data.how == along_grid && !spline_nodes && detectors <= most_plain_detectors;
+    LAUNCH(prt_sum_kernel(j->recipe.model, plain ? detectors : 0), steps_of(count, sum_warps),
+           a.data.chunks, sum_threads, pieces * sizeof(spline_piece));
     if (over_time)
         LAUNCH(prt_conclude_kernel(true), count, 1, series_threads, 0);
     else

@@ -7,10 +7,6 @@ using namespace prt_private;
 
 #include "analysis/likelihood/terms.h"
 
-#ifndef SUM_BLOCKS
-#define SUM_BLOCKS 4
-#endif
-
 static const unsigned whole_warp = 0xffffffff;
 
 /* What a warp reads at every node. */
@@ -54,11 +50,10 @@ PRT_INLINE void set_up_warp(const likelihood_arguments &a, size_t point, const n
     for (unsigned d = 0; d < PRT_MAX_DETECTORS; d++)                                               \
         if (d < detectors)
 
-PRT_INLINE void sum_nodes(prt_model model, const likelihood_arguments &a, size_t point,
-                          const node_chunk &chunk, const warp_memory &own,
+PRT_INLINE void sum_nodes(prt_model model, unsigned detectors, const likelihood_arguments &a,
+                          size_t point, const node_chunk &chunk, const warp_memory &own,
                           const spline_piece *splines, lane_sums *sums) {
-    const unsigned lane = threadIdx.x % group_nodes,
-                   detectors = (unsigned)a.data.network.n_detectors;
+    const unsigned lane = threadIdx.x % group_nodes;
     const unsigned first = (unsigned)chunk.set->first, plane = (unsigned)chunk.set->count;
     double last_f = 0;
 #pragma unroll 1
@@ -92,11 +87,11 @@ PRT_INLINE void sum_nodes(prt_model model, const likelihood_arguments &a, size_t
     }
 }
 
-PRT_INLINE void sum_chunk(prt_model model, bool plain, const likelihood_arguments &a) {
+PRT_INLINE void sum_chunk(prt_model model, unsigned plain, const likelihood_arguments &a) {
     __shared__ warp_memory memory[sum_warps];
     extern __shared__ spline_piece all_splines[];
-    const unsigned warp = threadIdx.x / group_nodes,
-                   detectors = (unsigned)a.data.network.n_detectors;
+    const unsigned warp = threadIdx.x / group_nodes;
+    const unsigned detectors = plain ? plain : (unsigned)a.data.network.n_detectors;
     const size_t point = (size_t)blockIdx.x * sum_warps + warp;
     if (point >= a.batch.count)
         return;
@@ -112,7 +107,7 @@ PRT_INLINE void sum_chunk(prt_model model, bool plain, const likelihood_argument
         if (chunk.begin < chunk.end
             && a.data.tables.f_hz[chunk.set->first + chunk.begin] <= a.prepared[point].last_hz) {
             set_up_warp(a, point, chunk, memory[warp], splines);
-            sum_nodes(model, a, point, chunk, memory[warp], splines, sums);
+            sum_nodes(model, detectors, a, point, chunk, memory[warp], splines, sums);
         }
     }
     FOR_EACH_DETECTOR(d) {
@@ -123,21 +118,21 @@ PRT_INLINE void sum_chunk(prt_model model, bool plain, const likelihood_argument
     }
 }
 
-#define DEFINE(id, F, ...)                                                                         \
-    static __global__ __launch_bounds__(sum_threads, SUM_BLOCKS) void sum_plain_##F(               \
-        const __grid_constant__ likelihood_arguments a) {                                          \
-        sum_chunk(id, true, a);                                                                    \
-    }                                                                                              \
-    static __global__ __launch_bounds__(sum_threads, SUM_BLOCKS) void sum_any_##F(                 \
-        const __grid_constant__ likelihood_arguments a) {                                          \
-        sum_chunk(id, false, a);                                                                   \
-    }
-PRT_MODELS(DEFINE)
+/* As many blocks share a multiprocessor as can without spilling registers. */
+template <prt_model model, unsigned plain>
+static __global__
+__launch_bounds__(sum_threads,
+                  plain ? 6 : 5) void sum(const __grid_constant__ likelihood_arguments a) {
+    sum_chunk(model, plain, a);
+}
 
-const void *prt_sum_kernel(prt_model model, bool plain) {
-#define CASE(id, F, ...)                                                                           \
-    if (model == id)                                                                               \
-        return plain ? (const void *)sum_plain_##F : (const void *)sum_any_##F;
+const void *prt_sum_kernel(prt_model model, size_t plain_detectors) {
+#define CASE(id, ...)                                                                              \
+    if (model == id) {                                                                             \
+        void (*const kernels[most_plain_detectors + 1])(likelihood_arguments) = {                  \
+            sum<id, 0>, sum<id, 1>, sum<id, 2>, sum<id, 3>};                                       \
+        return (const void *)kernels[plain_detectors];                                             \
+    }
     PRT_MODELS(CASE)
     return NULL;
 }

@@ -38,7 +38,7 @@ typedef struct prt_likelihood_limits {
     size_t max_time_bins;       /**< The largest prt_grid_data::n that is marginalised over time.
                                      Default 0. */
     size_t gpu_work; /**< ::PRT_BACKEND_AUTO uses the GPU once points times nodes reach this much
-                          for each CPU thread. Default 20000. */
+                          for each CPU thread. Default 12000. */
 } prt_likelihood_limits;
 
 /** The default limits. */

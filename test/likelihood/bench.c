@@ -1,6 +1,6 @@
-/* Likelihoods a second for three detectors, on one back end:
+/* Likelihoods a second for three detectors, singly on the CPU and in batches on the GPU:
  *
- *     bench_likelihood BACKEND [BATCH [THREADS]]
+ *     bench_likelihood [BACKEND [BATCH [THREADS]]]
  *
  * Every node lies below the sources' cut-off, so none is skipped. */
 #include "scene.h"
@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const char *name;
@@ -71,7 +72,7 @@ static void run(const trial *t, prt_config config) {
     free_scene(&s);
 }
 
-int main(int argc, char **argv) {
+static void table(const char *backend, size_t batch, int threads) {
     const trial trials[] = {
         {"", &black_holes, on_grid, 4096, 0.125, false, false},
         {"", &neutron_stars, on_grid, 4096, 0.25, false, false},
@@ -80,19 +81,29 @@ int main(int argc, char **argv) {
         {"", &black_holes, multiband, 4096, 0.125, false, false},
         {"", &black_holes, binned, 124, 4, false, false},
         {"", &black_holes, roq, 256, 2, false, false}};
-    if (argc < 2) {
-        (void)fprintf(stderr, "usage: %s BACKEND [BATCH [THREADS]]\n", argv[0]);
-        return 2;
+    if (why_unavailable(backend)) {
+        printf("\nSkipping %s: %s\n", backend, why_unavailable(backend));
+        return;
     }
-    prt_config config = config_for(argv[1]);
+    prt_config config = config_for(backend);
     config.buffer_rows = config.device_rows = 0;
-    config.max_batch = argc > 2 ? strtoul(argv[2], NULL, 10) : 1;
-    config.n_threads = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 1;
-    prt_destroy(must_create(config));
-    printf("%s, batches of %zu, %d threads\n%-10s %-14s %-26s %6s %10s %12s %10s\n", argv[1],
+    config.max_batch = batch;
+    config.n_threads = threads;
+    printf("\n%s, batches of %zu, %d threads\n%-10s %-14s %-26s %6s %10s %12s %10s\n", backend,
            config.max_batch, config.n_threads, "form", "sources", "options", "nodes", "us each",
            "per second", "1e9 nodes/s");
     for (size_t i = 0; i < sizeof trials / sizeof *trials; i++)
         run(&trials[i], config);
-    return 0;
+}
+
+int main(int argc, char **argv) {
+    for (int i = 0; i < backend_count; i++) {
+        const char *backend = backend_names[i];
+        if (argc > 1 && strcmp(argv[1], backend) != 0)
+            continue;
+        size_t usual = strcmp(backend, "cuda") == 0 ? 65536 : 1;
+        size_t batch = argc > 2 ? strtoul(argv[2], NULL, 10) : usual;
+        table(backend, batch > 0 ? batch : usual, argc > 3 ? (int)strtol(argv[3], NULL, 10) : 1);
+    }
+    return EXIT_SUCCESS;
 }

@@ -135,8 +135,9 @@ static void check_point(prt_context *ctx, const scene *s, form how, prt_model mo
 
 TEST(every_form_and_model_agrees_with_the_direct_sum) {
     generator g = {1};
-    for (form how = 0; how < form_count; how++) {
-        scene s = make_scene(&g, how == on_grid ? 5 : 1 + how, bins, 1);
+    for (size_t i = 0; i < 8; i++) {
+        form how = i < 5 ? on_grid : (form)(i - 4);
+        scene s = make_scene(&g, 1 + i % PRT_MAX_DETECTORS, bins, 1);
         prt_context *ctx = context_for(&s);
         double *calibration = random_calibration(&g, &s, 1);
         assert_ok(ctx, load_scene(ctx, &s, how));

@@ -1,8 +1,7 @@
 /* What the likelihoods promise beside their values: repeatable bits, clear errors, no allocation.
  */
-#include "allocations.h"
-#include "harness.h"
 #include "scene.h"
+#include "unused.h"
 
 enum { count = 21, detectors = 2, values = 2 * detectors * spline_nodes };
 static const prt_model model = PRT_IMRPHENOMPV2;
@@ -237,8 +236,7 @@ TEST(a_refused_load_names_the_cause_and_keeps_the_data) {
 }
 
 TEST(loads_and_calls_allocate_nothing) {
-    if (!can_count_allocations())
-        SKIP("this allocator cannot be counted");
+    REQUIRE_COUNTERS();
     fixture *x = open_fixture(3201);
     results *r = scratch(1, sizeof *r);
     memset(r, 1, sizeof *r);
@@ -261,8 +259,6 @@ TEST(loads_and_calls_allocate_nothing) {
     }
     usage used = usage_since(before);
     assert_int_equal(unexpected, 0);
-    assert_int_equal(used.heap_calls, 0);
-    assert_int_equal(used.mapping_calls, 0);
-    assert_int_equal(used.page_faults, 0);
+    assert_unused(used);
     free_scene(&x->scene);
 }

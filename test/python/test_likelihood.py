@@ -35,7 +35,9 @@ def data(rng):
 def test_sidereal_time_is_lals(rng):
     lal = pytest.importorskip("lal")
     times = rng.integers(0, 2e9, 300).tolist()
-    for whole, part in zip([*times, 1167264016, 1167264018], rng.uniform(0, 1, 302), strict=True):
+    for whole, part in zip(
+        [*times, -2, 1167264016, 1167264018], rng.uniform(0, 1, 303), strict=True
+    ):
         difference = sidereal_time(whole, part) - lal.GreenwichMeanSiderealTime(
             lal.LIGOTimeGPS(whole) + part
         )

@@ -84,17 +84,37 @@ static void lay_out(void *state, const void *given, const prt_config *config, ar
     }
 }
 
-/* Takes one point through each side that may be used, and leaves nothing loaded. */
-static prt_status warm_up(prt_context *ctx, likelihood_state *s) {
-    const double f_hz = 20, weights[2] = {1, 0};
-    const prt_network network = {.n_detectors = 1, .detectors = {{.tensor = {{1}}}}};
+/* Takes one point through every model, with as many options as there is room for. */
+static prt_status rehearse(prt_context *ctx, const prt_likelihood_limits *room, bool options) {
+    enum { bins = 9, spline_nodes = 4 };
+    const double strain[bins][2] = {{0}}, psd[bins] = {[bins - 1] = 1};
+    const double calibration[2 * spline_nodes] = {0};
     const prt_point point = {.source = {.mass1_msun = 2, .mass2_msun = 1, .distance_mpc = 1}};
-    TRY(prt_load_multiband(ctx, &network, &(prt_multiband_data){1, &f_hz, {weights}, {weights}}));
+    bool calibrated = options && room->max_calibration_nodes >= spline_nodes;
+    const prt_network network = {.n_detectors = 1,
+                                 .detectors = {{.tensor = {{1}}}},
+                                 .calibration_nodes = calibrated ? spline_nodes : 0,
+                                 .calibration_band_hz = {{20, 40}}};
+    const prt_marginalisation m = {.phase = options,
+                                   .time = options && room->max_time_bins >= bins,
+                                   .time_range_s = {0, 0.25}};
+    TRY(prt_load_grid(ctx, &network, &(prt_grid_data){{4, 32, 0}, bins, {strain}, {psd}}));
+    TRY(prt_set_marginalisation(ctx, &m));
+    for (prt_model model = 0; model < PRT_MODEL_COUNT; model++) {
+        double log_ratio = 0;
+        TRY(prt_log_likelihood(ctx, model, &point, calibrated ? calibration : NULL, &log_ratio,
+                               NULL));
+    }
+    return PRT_OK;
+}
+
+/* Uses each side that may be used, and leaves nothing loaded. */
+static prt_status warm_up(prt_context *ctx, likelihood_state *s) {
     size_t gpu_work = s->room.gpu_work;
     for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
-        double log_ratio = 0;
         s->room.gpu_work = on_gpu ? 0 : SIZE_MAX;
-        TRY(prt_log_likelihood(ctx, PRT_IMRPHENOMPV2, &point, NULL, &log_ratio, NULL));
+        TRY(rehearse(ctx, &s->room, true));
+        TRY(rehearse(ctx, &s->room, false));
     }
     s->room.gpu_work = gpu_work;
     s->data.n_sets = 0;
@@ -126,7 +146,7 @@ prt_likelihood_limits prt_likelihood_limits_default(void) {
                                    .max_detectors = 3,
                                    .max_nodes = 1 << 16,
                                    .max_bases = 2,
-                                   .gpu_work = 20000};
+                                   .gpu_work = 12000};
 }
 
 prt_status prt_enter_likelihood(prt_context *ctx, likelihood_state **state) {

@@ -29,6 +29,10 @@ PRT_INLINE double leap_seconds(double gps_s) {
 PRT_INLINE double sidereal_turns(double gps_s, double offset_s) {
     double after = (gps_s - floor(gps_s)) + offset_s;
     double whole_s = floor(gps_s) + floor(after), part_s = after - floor(after);
+    if (whole_s < 0 && part_s > 0) { /* LAL rounds towards zero */
+        whole_s += 1;
+        part_s -= 1;
+    }
     double utc_s = whole_s - leap_seconds(whole_s), days = floor(utc_s / day_s);
     double julian_date = (2444244.5 + days) + (utc_s - days * day_s) / day_s;
     double since_j2000 = julian_date - 2451545, centuries = (since_j2000 + part_s / day_s) / 36525;
