@@ -1,13 +1,14 @@
 """The matched filter over a bank of templates, with PyCBC's conventions."""
 
 from operator import index
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from .config import BACKENDS, Config
+from .component import Component
+from .config import Config
 from .dlpack import DEFAULT_STREAM
 from .locks import fork_safe_lock
 from .request import Sources
@@ -36,7 +37,7 @@ def _address(array: NDArray[Any] | None) -> int | None:
     return None if array is None else array.ctypes.data
 
 
-class MatchedFilter:
+class MatchedFilter(Component):
     """Filters segments of data, in steps of `delta_f` Hz, into series of `n_samples`.
 
     It uses the bins from `f_lower` up to but not including `f_upper` or the Nyquist frequency.
@@ -78,24 +79,6 @@ class MatchedFilter:
         _core.set_uniform_grid(self._ctx, delta_f, f_lower, 0, bins)
         self._end = bins if f_upper is None else int(min(f_upper / delta_f, bins))
         self._data, self._psd = np.zeros(bins, complex), np.full(bins, np.inf)
-
-    def close(self) -> None:
-        """Releases the arena."""
-        with self._ctx.lock:
-            if self._ctx._arena is not None:
-                _core.close(self._ctx)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    @property
-    def last_backend(self) -> str | None:
-        """Where the latest call ran: "cpu", "cuda", or None before any."""
-        last = _core.get_info(self._ctx)[-1]
-        return BACKENDS[last] if last else None
 
     def set_data(self, data: ArrayLike, psd: ArrayLike) -> None:
         """Copies a segment's Fourier transform and its one-sided PSD, both from 0 Hz.

@@ -1,13 +1,14 @@
 """The likelihood of a source, given the data of a network of detectors."""
 
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from .config import BACKENDS, Config
+from .component import Component
+from .config import Config
 from .detector import Detector, Response, sidereal_time
 from .likelihood_data import (
     BinnedData,
@@ -65,7 +66,7 @@ class Evaluation(NamedTuple):
     statuses: NDArray[np.int32]
 
 
-class Likelihood:
+class Likelihood(Component):
     """Holds a network's data in an arena, which is sized for them, and evaluates points.
 
     To make room for larger loads, give the limits of `prt_likelihood_limits` in C as keywords. The
@@ -113,27 +114,9 @@ class Likelihood:
             load.function(self._ctx, *load.arguments)
             self._marginalisation = marginalisation
 
-    def close(self) -> None:
-        """Releases the arena."""
-        with self._ctx.lock:
-            if self._ctx._arena is not None:
-                _core.close(self._ctx)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
     def __reduce__(self) -> tuple[Any, ...]:
         make = partial(type(self), **self._options)
         return make, (self._network, self._data, self._marginalisation)
-
-    @property
-    def last_backend(self) -> str | None:
-        """Where the latest call ran: "cpu", "cuda", or None before any."""
-        last = _core.get_info(self._ctx)[-1]
-        return BACKENDS[last] if last else None
 
     def log_ratio(self, model: str, /, **arguments: Any) -> Any:
         """The log likelihood ratio: a number, or an array if any parameter is one."""
