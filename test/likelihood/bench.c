@@ -13,9 +13,9 @@
 typedef struct {
     const char *name;
     const workload *sources;
-    form how;
     size_t nodes;
     double delta_f_hz;
+    form how;
     bool calibrated, over_time;
 } trial;
 
@@ -74,13 +74,13 @@ static void run(const trial *t, prt_config config) {
 
 static void table(const char *backend, size_t batch, int threads) {
     const trial trials[] = {
-        {"", &black_holes, on_grid, 4096, 0.125, false, false},
-        {"", &neutron_stars, on_grid, 4096, 0.25, false, false},
-        {"calibration, phase", &black_holes, on_grid, 4096, 0.125, true, false},
-        {"calibration, phase, time", &black_holes, on_grid, 3936, 0.125, true, true},
-        {"", &black_holes, multiband, 4096, 0.125, false, false},
-        {"", &black_holes, binned, 124, 4, false, false},
-        {"", &black_holes, roq, 256, 2, false, false}};
+        {"", &black_holes, 4096, 0.125, on_grid, false, false},
+        {"", &neutron_stars, 4096, 0.25, on_grid, false, false},
+        {"calibration, phase", &black_holes, 4096, 0.125, on_grid, true, false},
+        {"calibration, phase, time", &black_holes, 3936, 0.125, on_grid, true, true},
+        {"", &black_holes, 4096, 0.125, multiband, false, false},
+        {"", &black_holes, 124, 4, binned, false, false},
+        {"", &black_holes, 256, 2, roq, false, false}};
     if (why_unavailable(backend)) {
         printf("\nSkipping %s: %s\n", backend, why_unavailable(backend));
         return;
