@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { page_bytes = 4096, call_stack_bytes = 48 << 10 };
+
 void *prt_os_map(size_t bytes) {
     /* Linux may promise more than it has, and would kill the process when the pages are touched. */
     if (bytes / (size_t)sysconf(_SC_PAGESIZE) > (size_t)sysconf(_SC_PHYS_PAGES))
@@ -24,7 +26,20 @@ int prt_os_lock(void *start, size_t bytes) { return mlock(start, bytes) == 0 ? 0
 
 void prt_os_unlock(void *start, size_t bytes) { (void)munlock(start, bytes); }
 
-enum { page_bytes = 4096, call_stack_bytes = 48 << 10 };
+void prt_os_expect_writes(void *start, size_t bytes) {
+    const size_t huge_page_bytes = (size_t)2 << 20, skipped = -(uintptr_t)start % page_bytes;
+    if (bytes < 32 * (size_t)page_bytes)
+        return;
+    char *first = (char *)start + skipped;
+    bytes = (bytes - skipped) / page_bytes * page_bytes;
+    if (bytes >= 2 * huge_page_bytes)
+        (void)madvise(first, bytes, MADV_HUGEPAGE);
+#ifdef MADV_POPULATE_WRITE
+    unsigned char resident = 0;
+    if (mincore(first + bytes - page_bytes, page_bytes, &resident) == 0 && !(resident & 1))
+        (void)madvise(first, bytes, MADV_POPULATE_WRITE);
+#endif
+}
 
 /* The library is static, so its code is somewhere in the program's, which may be huge. The linker
  * keeps an archive's members together, and ours are well within this distance of each other. */

@@ -8,6 +8,10 @@
 void *prt_os_map(size_t bytes);
 void prt_os_unmap(void *start, size_t bytes);
 
+/* Tells the kernel that new memory is about to be filled, so that it need not fault page by page.
+ */
+void prt_os_expect_writes(void *start, size_t bytes);
+
 /* Returns 0 or an errno. */
 int prt_os_lock(void *start, size_t bytes);
 void prt_os_unlock(void *start, size_t bytes);

@@ -1,4 +1,5 @@
 #include "options.h"
+#include "os.h"
 
 #include <phenomrt/lal.h>
 #include <phenomrt/phenomrt.h>
@@ -78,6 +79,8 @@ static int compute(prt_context *ctx, prt_model model, const prt_phenomp_source *
         h[0] = create_series("hptilde: FD waveform", freqs);
         h[1] = create_series("hctilde: FD waveform", freqs);
         XLAL_CHECK(h[0] && h[1], XLAL_ENOMEM);
+        for (int i = 0; i < 2; i++)
+            prt_os_expect_writes(h[i]->data->data, freqs->length * sizeof(COMPLEX16));
         status = prt_phenomp_waveform(
             ctx, model, source,
             &(prt_output){.h_plus = h[0]->data->data, .h_cross = h[1]->data->data});

@@ -3,8 +3,10 @@ target_include_directories(timing PUBLIC .)
 target_link_libraries(timing PUBLIC support)
 
 if(TARGET oracle)
-  add_executable(bench_single single.c)
-  target_link_libraries(bench_single timing oracle)
+  foreach(name single table)
+    add_executable(bench_${name} ${name}.c)
+    target_link_libraries(bench_${name} timing oracle)
+  endforeach()
 endif()
 
 foreach(name batch jitter soak)

@@ -1,7 +1,6 @@
 /* One waveform per call, beside LALSimulation on one thread.
  * Usage: bench_single [cpu | models | gpu | adapter]...   (default: all) */
-#include "oracle.h"
-#include "timing.h"
+#include "peer.h"
 
 #include <phenomrt/lal.h>
 
@@ -15,12 +14,6 @@
 enum { n_sources = 64 };
 static const size_t sizes[] = {100, 1000, 3000, 10000, 100000, 1000000};
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-
-static void call_lal(void *state, size_t index) {
-    const our_call *c = state;
-    if (!oracle_sequence(c->model, &c->sources[index % n_sources], c->f_hz, c->n, NULL))
-        must_succeed(NULL, PRT_ERROR_PARAMETER);
-}
 
 static void print_cell(double seconds, double peer_seconds) {
     printf(" %10.2f %5.0fx", 1e6 * seconds, peer_seconds / seconds);
@@ -137,11 +130,7 @@ int main(int argc, char **argv) {
         {"BBH", PRT_IMRPHENOMD, 36, 29, 20, 600, false},
         {"BNS", PRT_IMRPHENOMD, 1.5, 1.3, 20, 1000, false},
         {"BNS", PRT_TAYLORF2, 1.5, 1.3, 20, 1000, false}};
-    const char *threads = getenv("OMP_NUM_THREADS");
-    if (!threads || strcmp(threads, "1") != 0) {
-        (void)fprintf(stderr, "set OMP_NUM_THREADS=1, so that LALSimulation uses one thread\n");
-        return EXIT_FAILURE;
-    }
+    require_one_thread();
     if (wanted("cpu", argc, argv)) {
         cpu_heading();
         table(&black_holes, cpu_row);

@@ -45,7 +45,7 @@ double quantile(double *values, size_t count, double fraction) {
 
 double time_call(timed_call *call, void *state) {
     enum { most_samples = 41 };
-    const double sample_s = 1e-3, total_s = 0.1;
+    const double sample_s = 1e-3, total_s = 0.04;
     double samples[most_samples], start = now();
     call(state, 0);
     size_t repeats = 1 + (size_t)(sample_s / (now() - start)), index = 1, count = 0;

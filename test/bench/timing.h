@@ -21,7 +21,7 @@ double *grid_for(const workload *w, size_t n);
 /* A call to time. `index` counts the calls. */
 typedef void timed_call(void *state, size_t index);
 
-/* The median time of a call in seconds, over about 0.1 s or at least three calls, after a first. */
+/* The median time of a call in seconds, over about 40 ms or at least three calls, after a first. */
 double time_call(timed_call *call, void *state);
 
 double now(void);

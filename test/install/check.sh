@@ -19,8 +19,9 @@ fi
 export PKG_CONFIG_PATH
 PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name phenomrt.pc)")
 read -ra flags <<<"$(pkg-config --cflags --libs phenomrt)"
-cc -std=c11 "$here/../../doc/examples/demo.c" "${flags[@]}" -o "$work/demo"
-"$work/demo"
+sed -n '/^```c$/,/^```$/{/^```/!p}' "$here/../../README.md" >"$work/readme.c"
+cc -std=c11 -Wall -Wextra -Werror "$work/readme.c" "${flags[@]}" -o "$work/demo"
+[[ $("$work/demo") == -1.595413e-24 ]]
 
 echo "Symbols without the prefix, and FFT libraries in a program that only wants waveforms:"
 find "$work/prefix" -name '*.a' -exec nm -g --defined-only {} + |
