@@ -62,20 +62,33 @@ static prt_source draw_source(generator *g, prt_model model, double f_hz[bins]) 
     return s;
 }
 
-static double response_to_rounding(generator *g, prt_model model, const prt_source *s,
-                                   const double *f_hz, const double complex *expected) {
-    double response = 0;
-    for (int i = 0; i < 12; i++) {
+/* A phase of 1e8 radians moves in steps, which a few tries can miss, so there are many. */
+static bool rounding_explains(double error, generator *g, prt_model model, const prt_source *s,
+                              const double *f_hz, const double complex *expected) {
+    for (int i = 0; i < 500; i++) {
         double complex strain[2 * bins];
         prt_source moved = *s;
         double *inputs[] = {&moved.mass1_msun, &moved.mass2_msun, &moved.spin1[0], &moved.spin1[2],
                             &moved.spin2[2]};
         for (size_t k = 0; k < sizeof inputs / sizeof *inputs; k++)
             *inputs[k] *= 1 + uniform(g, -2, 2) * 0x1p-52;
-        if (oracle_sequence(model, &moved, f_hz, bins, strain))
-            response = fmax(response, relative_error(strain, expected, 2 * bins));
+        if (oracle_sequence(model, &moved, f_hz, bins, strain)
+            && error <= 20 * relative_error(strain, expected, 2 * bins))
+            return true;
     }
-    return response;
+    return false;
+}
+
+/* LALSimulation's angle between J and L is off by about 1e-16 over that angle, and wholly wrong
+ * below 1e-7. Its opening angle, from 1 - cos beta, is off by up to 1e-8. */
+static bool has_tiny_in_plane_spin(prt_model model, prt_source s, double error) {
+    prt_phenomp_source own;
+    double zeta = 0;
+    s.inclination = 0;
+    if (prt_phenomp_from_source(model, &s, &own, &zeta, NULL) != PRT_OK)
+        return false;
+    double tilt = sin(own.theta_j);
+    return tilt < 1e-7 || error < 1e-14 / tilt || (own.chip < 1e-5 && error < 1e-7);
 }
 
 static verdict judge(generator *g, prt_context *ctx, prt_model model, const prt_source *s,
@@ -92,21 +105,9 @@ static verdict judge(generator *g, prt_context *ctx, prt_model model, const prt_
         return unexplained;
     if (*error <= 1e-10)
         return agrees;
-    if (*error <= 20 * response_to_rounding(g, model, s, f_hz, expected))
-        return reference_noise;
-    /* Its angle between J and L is off by about 1e-16 over that angle, and wholly wrong below 1e-7.
-     * Its opening angle, from 1 - cos beta, is off by up to 1e-8. */
-    prt_source along_l = *s;
-    prt_phenomp_source own;
-    double zeta = 0;
-    along_l.inclination = 0;
-    if (!model_precesses(model)
-        || prt_phenomp_from_source(model, &along_l, &own, &zeta, NULL) != PRT_OK)
-        return unexplained;
-    double tilt = sin(own.theta_j);
-    return tilt < 1e-7 || *error < 1e-14 / tilt || (own.chip < 1e-5 && *error < 1e-7)
-               ? tiny_in_plane
-               : unexplained;
+    if (has_tiny_in_plane_spin(model, *s, *error))
+        return tiny_in_plane;
+    return rounding_explains(*error, g, model, s, f_hz, expected) ? reference_noise : unexplained;
 }
 
 /* The models have no scale of their own, but LALSimulation takes J for zero below 1e-10 squared
