@@ -153,7 +153,7 @@ def replace(name, row, column, value):
         ),
         (lambda: Path("bank.csv").write_text("m1,m2\n9e3,9e3\n"), TABLES, "ends below the band"),
         (lambda: Path("bank.csv").write_text("m1,spin1z\n9,0\n"), TABLES, "no values of mass2"),
-        (lambda: Path("cut.hdf5").write_bytes(b"<html>"), ("cut.hdf5",), "not an HDF5 file"),
+        (lambda: Path("cut.hdf5").write_bytes(b"<html>"), ("cut.hdf5",), "cut.hdf5 cannot be"),
         (write_hdf5_bank, ("bank.hdf",), "not a GWOSC file"),
         (lambda: write_strain(np.ones(8 * RATE)), ("strain.hdf5",), "no 16 s without a gap"),
         (lambda: write_strain(np.ones(RATE)), ("strain.hdf5", "psd.txt"), "its own PSD"),

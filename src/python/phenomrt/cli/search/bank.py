@@ -96,14 +96,17 @@ def _read_hdf5(path: Path, model: str | None, ignored: Collection[str]) -> Bank:
 
 
 def is_hdf5(path: Path) -> bool:
-    """Judges by the content. A pipe is taken for text, since looking would consume it."""
+    """Judges by the name or the content. A pipe is taken for text, since looking would consume it."""
     import h5py
 
     path.stat()
-    found = path.is_file() and h5py.is_hdf5(path)
-    if not found and path.suffix.lower() in HDF5_SUFFIXES:
-        raise ValueError(f"{path} is not an HDF5 file: was it downloaded in full?")
-    return bool(found)
+    if not (path.suffix.lower() in HDF5_SUFFIXES or (path.is_file() and h5py.is_hdf5(path))):
+        return False
+    try:
+        h5py.File(path).close()
+    except OSError as error:
+        raise ValueError(f"{path} cannot be read as HDF5: {error}") from None
+    return True
 
 
 def read_bank(path: Path, model: str | None, ignored: Collection[str]) -> Bank:
