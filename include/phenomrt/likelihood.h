@@ -145,7 +145,8 @@ typedef struct prt_marginalisation {
     const prt_distance_table *distance_table; /**< The distance, from a table; or NULL. */
     /** The arrival time, on the full grid only, whose `n - 1` must be a multiple of 8. The samples
      * are 1 / ((n - 1) delta_f) apart, the point's own time is one of them, and the last bin is
-     * left out of (h|d). The antenna patterns and delays stay those of the point's own time. */
+     * left out of (h|d). The antenna patterns and delays stay those of the point's own time.
+     * Where a peak is narrower than the samples' spacing, sample the point's time as well. */
     bool time;
     double time_range_s[2]; /**< The uniform prior on time, from the start of the data. */
 } prt_marginalisation;

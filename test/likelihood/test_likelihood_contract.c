@@ -50,6 +50,35 @@ static double log_ratio_of(prt_context *ctx, const prt_point *p) {
     return log_ratio;
 }
 
+/* It comes first, so that no other test has touched a page for it. */
+TEST(loads_and_calls_allocate_nothing) {
+    REQUIRE_COUNTERS();
+    fixture *x = open_fixture(3201);
+    results *r = scratch(1, sizeof *r);
+    memset(r, 1, sizeof *r);
+    x->points[2].psi = NAN;
+    const double distance_mpc = 400, weight = 1;
+    const prt_distance_prior prior = {1, &distance_mpc, &weight};
+    prt_context *ctx = context_with(x, 2, count);
+    int unexpected = 0;
+    usage before = usage_now();
+    for (int variant = 0; variant <= form_count; variant++) {
+        prt_marginalisation m = {true, &prior, NULL, variant == form_count, {1.9, 2.1}};
+        unexpected += load_scene(ctx, &x->scene, (form)(variant % form_count)) != PRT_OK;
+        unexpected += prt_set_marginalisation(ctx, &m) != PRT_OK;
+        unexpected += evaluate_all(ctx, x, r) != PRT_SOME_FAILED;
+        FOR_EACH_MODEL(each) {
+            prt_point p = {.source = default_source(each)};
+            p.source.time_shift_s = 2;
+            unexpected += prt_log_likelihood(ctx, each, &p, NULL, r->log_ratios, NULL) != PRT_OK;
+        }
+    }
+    usage used = usage_since(before);
+    assert_int_equal(unexpected, 0);
+    assert_unused(used);
+    free_scene(&x->scene);
+}
+
 TEST(no_result_depends_on_threads_or_neighbours) {
     fixture *x = open_fixture(3201);
     prt_context *one = context_with(x, 1, count), *three = context_with(x, 3, count);
@@ -233,32 +262,4 @@ TEST(a_refused_load_names_the_cause_and_keeps_the_data) {
     ctx = open_context(suite_config());
     assert_refused(load_scene(ctx, s, on_grid), PRT_ERROR_LIMIT, "no room for likelihoods");
     free_scene(s);
-}
-
-TEST(loads_and_calls_allocate_nothing) {
-    REQUIRE_COUNTERS();
-    fixture *x = open_fixture(3201);
-    results *r = scratch(1, sizeof *r);
-    memset(r, 1, sizeof *r);
-    x->points[2].psi = NAN;
-    const double distance_mpc = 400, weight = 1;
-    const prt_distance_prior prior = {1, &distance_mpc, &weight};
-    prt_context *ctx = context_with(x, 2, count);
-    int unexpected = 0;
-    usage before = usage_now();
-    for (int variant = 0; variant <= form_count; variant++) {
-        prt_marginalisation m = {true, &prior, NULL, variant == form_count, {1.9, 2.1}};
-        unexpected += load_scene(ctx, &x->scene, (form)(variant % form_count)) != PRT_OK;
-        unexpected += prt_set_marginalisation(ctx, &m) != PRT_OK;
-        unexpected += evaluate_all(ctx, x, r) != PRT_SOME_FAILED;
-        FOR_EACH_MODEL(each) {
-            prt_point p = {.source = default_source(each)};
-            p.source.time_shift_s = 2;
-            unexpected += prt_log_likelihood(ctx, each, &p, NULL, r->log_ratios, NULL) != PRT_OK;
-        }
-    }
-    usage used = usage_since(before);
-    assert_int_equal(unexpected, 0);
-    assert_unused(used);
-    free_scene(&x->scene);
 }

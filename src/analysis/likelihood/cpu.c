@@ -4,6 +4,9 @@
 #include "series.h"
 #include "state.h"
 
+/* Keeps a large array off the stack while other deep calls run: init touches only so much of it. */
+#define OWN_FRAME __attribute__((noinline))
+
 typedef struct {
     prt_context *ctx;
     const likelihood_job *job;
@@ -42,8 +45,8 @@ static void sum_chunks(const plan *p, const ready_point *point, prt_overlap *ove
 enum { samples_at_once = 256 };
 
 /* Adds the loudest sample first, after which most of the others need not be evaluated. */
-static exp_sum add_samples(exp_sum total, const likelihood_loops *loops, const ready_point *point,
-                           sample_range samples, double h_h) {
+OWN_FRAME static exp_sum add_samples(exp_sum total, const likelihood_loops *loops,
+                                     const ready_point *point, sample_range samples, double h_h) {
     const likelihood_data *data = point->data;
     complex_real h_d[samples_at_once];
     double ceiling[samples_at_once];
@@ -75,8 +78,8 @@ static double over_time(const likelihood_loops *loops, const ready_point *point,
     return log_ratio_over_time(point->data, total);
 }
 
-static fault evaluate(const plan *p, ready_point point, const double *calibration,
-                      double *log_ratio, prt_overlap *overlaps) {
+OWN_FRAME static fault evaluate(const plan *p, ready_point point, const double *calibration,
+                                double *log_ratio, prt_overlap *overlaps) {
     const likelihood_data *data = point.data;
     spline_piece splines[PRT_MAX_DETECTORS * (PRT_MAX_CALIBRATION_NODES - 1)];
     for (size_t i = 0; calibration && i < 2 * data->network.n_detectors; i++)
