@@ -87,6 +87,10 @@ typedef struct {
     double h_h;
 } products;
 
+static double complex h_d_of(const prt_overlap *o) {
+    return o->h_d[0] + o->h_d[1] * (double complex)I;
+}
+
 static products binned_products(const scene *s, size_t d, const double complex *h) {
     products sum = {0, 0};
     for (size_t i = 0; i + 1 < s->n; i++) {
@@ -124,8 +128,7 @@ static void check_point(prt_context *ctx, const scene *s, form how, prt_model mo
         if (calibration)
             calibrate(s, d, calibration, h);
         products sum = products_of(s, how, d, h, arrival_s);
-        assert_at_most(cabs(CMPLX(found[d].h_d[0], found[d].h_d[1]) - sum.h_d),
-                       1e-9 * sqrt(sum.h_h));
+        assert_at_most(cabs(h_d_of(&found[d]) - sum.h_d), 1e-9 * sqrt(sum.h_h));
         assert_at_most(fabs(found[d].h_h / sum.h_h - 1), 1e-10);
         expected += creal(sum.h_d) - sum.h_h / 2;
         size += sum.h_h + sqrt(sum.h_h);
@@ -233,8 +236,7 @@ static void check_marginalisations(size_t n, double delta_f_hz, double earliest,
         assert_at_most(fabs(log_ratio_at(ctx, &m[i], &p, NULL) - log(expected[i])), 1e-9);
         m[i].time = false;
         double found = log_ratio_at(ctx, &m[i], &p, o);
-        products sum = {CMPLX(o[0].h_d[0] + o[1].h_d[0], o[0].h_d[1] + o[1].h_d[1]),
-                        o[0].h_h + o[1].h_h};
+        products sum = {h_d_of(&o[0]) + h_d_of(&o[1]), o[0].h_h + o[1].h_h};
         assert_at_most(fabs(found - log(mean_ratio(sum, &m[i], 2000))), 1e-12);
     }
     free_scene(&s);
