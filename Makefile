@@ -43,6 +43,7 @@ test-python: venv
 test-full: test
 	$(SETUP) cross
 	$(VENV)/pytest -m slow
+	PHENOMRT_SLOW_TESTS=1 $(CTEST) build/test -R filter_resources -LE 'sanitizer|valgrind'
 	$(foreach preset,clang clang-cuda arm,$(call build,$(preset)) && $(CTEST) build/$(preset) -LE 'sanitizer|valgrind' &&) true
 
 gpu-check: gpu-check-c venv

@@ -57,6 +57,10 @@ static prt_status synchronize(prt_context *ctx) {
     RETURN_ON_DEVICE(prt_cuda_synchronize(ctx));
 }
 
+static prt_status is_pinned(prt_context *ctx, const void *pointer, bool *pinned) {
+    RETURN_ON_DEVICE(prt_cuda_is_pinned(ctx, pointer, pinned));
+}
+
 static prt_status locate_sources(prt_context *ctx, job *j) {
     RETURN_ON_DEVICE(prt_cuda_locate_sources(ctx, j));
 }
@@ -83,8 +87,8 @@ static prt_status enqueue(prt_context *ctx, const job *j, const device_request *
 }
 
 const gpu_backend *prt_gpu_backend(void) {
-    static const gpu_backend backend = {prt_cuda_count, open_gpu,    start,          close_gpu,
-                                        tabulate,       synchronize, locate_sources, fetch_source,
-                                        run_single,     run_batch,   collect,        enqueue};
+    static const gpu_backend backend = {
+        prt_cuda_count, open_gpu,     start,      close_gpu, tabulate, synchronize, is_pinned,
+        locate_sources, fetch_source, run_single, run_batch, collect,  enqueue};
     return &backend;
 }

@@ -36,6 +36,7 @@ prt_status prt_cuda_close(prt_context *ctx);
 
 /* queues.c */
 gpu_queue *prt_cuda_pick_queue(gpu_state *g, bool *idle);
+gpu_queue *prt_cuda_queue_for_graphs(gpu_state *g);
 prt_status prt_cuda_mark_pending(prt_context *ctx, gpu_queue *queue, cudaStream_t stream);
 prt_status prt_cuda_finish_stream(prt_context *ctx, gpu_queue *queue);
 prt_status prt_cuda_collect(prt_context *ctx, gpu_queue *queue, bool wait);
@@ -46,8 +47,11 @@ prt_status prt_cuda_synchronize(prt_context *ctx);
 /* launch.c. `output` starts at the tile's first row and bin. */
 prt_status prt_cuda_tabulate(prt_context *ctx);
 prt_status prt_cuda_launch_nothing(prt_context *ctx, cudaStream_t stream);
-/* How many sources to prepare at once, from `row` on. */
-size_t prt_cuda_run_length(const prt_context *ctx, const job *j, size_t row, bool copied);
+/* Prepares the next run of sources, from `row` on, and sets its length in `to->count`. `to` gives
+ * the run's own `prepared` and `statuses`. `copies` is where to copy the batch's sources first, or
+ * NULL. */
+prt_status prt_cuda_prepare_run(prt_context *ctx, const job *j, size_t row, prt_source *copies,
+                                prepare_arguments *to, cudaStream_t stream);
 prt_status prt_cuda_prepare(prt_context *ctx, const job *j, prepare_arguments run,
                             cudaStream_t stream);
 prt_status prt_cuda_store_single(prt_context *ctx, const job *j, const prt_prepared *on_host,
@@ -67,6 +71,7 @@ prt_status prt_cuda_enqueue(prt_context *ctx, const job *j, const device_request
 typedef enum { in_ordinary_memory, in_pinned_memory, in_device_memory } memory_kind;
 prt_status prt_cuda_locate(prt_context *ctx, const char *name, const void *pointer,
                            memory_kind *kind);
+prt_status prt_cuda_is_pinned(prt_context *ctx, const void *pointer, bool *pinned);
 prt_status prt_cuda_locate_sources(prt_context *ctx, job *j);
 prt_status prt_cuda_fetch_source(prt_context *ctx, const prt_source *on_device, prt_source *copy);
 

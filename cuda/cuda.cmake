@@ -41,7 +41,7 @@ if(PHENOMRT_HAS_CUDA)
 
   target_sources(phenomrt PRIVATE
     cuda/backend.c cuda/device.c cuda/launch.c cuda/pointers.c cuda/queues.c cuda/to_device.c
-    cuda/to_host.c cuda/prepare.cu cuda/store.cu cuda/tabulate.cu)
+    cuda/to_host.c cuda/capture.cu cuda/prepare.cu cuda/store.cu cuda/tabulate.cu)
   target_link_libraries(phenomrt PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS} stdc++)
   # device.cuh finds the models beside itself once installed, and here until then.
   target_include_directories(phenomrt INTERFACE

@@ -130,6 +130,7 @@ prt_status prt_cuda_start(prt_context *ctx, const prt_config *config) {
     }
     for (size_t i = 0; i < ring_slots; i++)
         CUDA_TRY(ctx, cudaEventCreateWithFlags(&g->slot_filled[i], flags));
+    CUDA_TRY(ctx, cudaEventCreateWithFlags(&g->last_captured, flags));
 
     /* The first use of a stream or an event takes memory and time, so it happens here. */
     cudaStream_t first = g->queues[0].stream;
@@ -162,6 +163,8 @@ prt_status prt_cuda_close(prt_context *ctx) {
     for (size_t i = 0; i < ring_slots; i++)
         if (g->slot_filled[i])
             (void)cudaEventDestroy(g->slot_filled[i]);
+    if (g->last_captured)
+        (void)cudaEventDestroy(g->last_captured);
     for (size_t i = 0; i < g->n_pinned; i++)
         if (g->pinned[i].ours_to_unpin)
             (void)cudaHostUnregister(g->pinned[i].region.start);

@@ -8,6 +8,10 @@
 extern "C" {
 #endif
 
+/* Whether a stream is being captured into a graph, and into which. Returns a cudaError_t. */
+struct CUstream_st;
+int prt_capture_of(struct CUstream_st *stream, bool *capturing, unsigned long long *id);
+
 /* A thread per bin. */
 enum { tabulate_threads = 256 };
 typedef struct {

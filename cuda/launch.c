@@ -27,10 +27,16 @@ prt_status prt_cuda_tabulate(prt_context *ctx) {
 
 /* Sources that the CPU must copy go in growing runs, so that the GPU works during all but the first
  * copy. */
-size_t prt_cuda_run_length(const prt_context *ctx, const job *j, size_t row, bool copied) {
+prt_status prt_cuda_prepare_run(prt_context *ctx, const job *j, size_t row, prt_source *copies,
+                                prepare_arguments *to, cudaStream_t stream) {
     const size_t first_run = 1024;
-    size_t rows = at_most(j->count - row, ctx->gpu.prepared_capacity);
-    return copied ? at_most(rows, first_run + 3 * row) : rows;
+    to->sources = j->sources + row;
+    to->count = at_most(j->count - row, ctx->gpu.prepared_capacity);
+    if (copies) {
+        to->count = at_most(to->count, first_run + 3 * row);
+        to->sources = memcpy(copies + row, to->sources, to->count * sizeof *copies);
+    }
+    return prt_cuda_prepare(ctx, j, *to, stream);
 }
 
 prt_status prt_cuda_prepare(prt_context *ctx, const job *j, prepare_arguments run,

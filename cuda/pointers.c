@@ -16,6 +16,13 @@ prt_status prt_cuda_locate(prt_context *ctx, const char *name, const void *point
     return PRT_OK;
 }
 
+prt_status prt_cuda_is_pinned(prt_context *ctx, const void *pointer, bool *pinned) {
+    memory_kind kind = in_ordinary_memory;
+    TRY(prt_cuda_locate(ctx, "the output", pointer, &kind));
+    *pinned = kind == in_pinned_memory;
+    return PRT_OK;
+}
+
 prt_status prt_cuda_locate_sources(prt_context *ctx, job *j) {
     memory_kind kind = in_ordinary_memory;
     TRY(prt_cuda_locate(ctx, "sources", j->sources, &kind));

@@ -2,21 +2,31 @@
 #include "backend.h"
 #include "os.h"
 
-/* Prefers a queue whose memory nothing is using. `idle`, which may be NULL, tells if it is one. */
+/* Prefers a queue whose memory nothing is using, and then one that no graph uses. `idle`, which may
+ * be NULL, tells if nothing but a graph can be using it. */
 gpu_queue *prt_cuda_pick_queue(gpu_state *g, bool *idle) {
     gpu_queue *chosen = NULL;
-    for (size_t i = 0; i < g->n_queues && (!chosen || chosen->pending); i++) {
-        gpu_queue *queue = &g->queues[i];
+    int least_use = 4;
+    for (gpu_queue *queue = g->queues; queue < g->queues + g->n_queues && least_use > 0; queue++) {
         if (queue->held)
             continue;
         if (queue->pending && cudaEventQuery(queue->done) == cudaSuccess)
             queue->pending = false;
-        if (!chosen || !queue->pending)
-            chosen = queue;
+        int use = 2 * queue->pending + queue->captured;
+        if (use < least_use)
+            chosen = queue, least_use = use;
     }
     if (idle)
-        *idle = chosen && !chosen->pending;
+        *idle = least_use < 2;
     return chosen;
+}
+
+/* All graphs share one queue, which leaves the others free of them. */
+gpu_queue *prt_cuda_queue_for_graphs(gpu_state *g) {
+    for (gpu_queue *queue = g->queues; queue < g->queues + g->n_queues; queue++)
+        if (queue->captured)
+            return queue;
+    return prt_cuda_pick_queue(g, NULL);
 }
 
 prt_status prt_cuda_mark_pending(prt_context *ctx, gpu_queue *queue, cudaStream_t stream) {

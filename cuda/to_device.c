@@ -29,15 +29,12 @@ static prt_status check_destinations(prt_context *ctx, const job *j,
 static prt_status launch_all(prt_context *ctx, const job *j, const device_request *request,
                              gpu_queue *queue, bool copy_sources) {
     for (size_t row = 0, rows = 0; row < j->count; row += rows) {
-        rows = prt_cuda_run_length(ctx, j, row, copy_sources);
-        prepare_arguments run = {.sources = j->sources + row,
-                                 .count = rows,
-                                 .prepared =
+        prepare_arguments run = {.prepared =
                                      request->prepared ? request->prepared + row : queue->prepared,
                                  .statuses = request->statuses ? request->statuses + row : NULL};
-        if (copy_sources)
-            run.sources = memcpy(queue->sources + row, run.sources, rows * sizeof(prt_source));
-        TRY(prt_cuda_prepare(ctx, j, run, request->stream));
+        TRY(prt_cuda_prepare_run(ctx, j, row, copy_sources ? queue->sources : NULL, &run,
+                                 request->stream));
+        rows = run.count;
         if (request->prepared)
             continue;
         prt_output output = output_from(&j->output, row, 0);
@@ -47,32 +44,45 @@ static prt_status launch_all(prt_context *ctx, const job *j, const device_reques
     return PRT_OK;
 }
 
+static prt_status capture(prt_context *ctx, const job *j, const device_request *request,
+                          unsigned long long id) {
+    gpu_state *g = &ctx->gpu;
+    gpu_queue *queue = prt_cuda_queue_for_graphs(g);
+    if (queue->captured && g->last_capture == id)
+        CUDA_TRY(ctx, cudaStreamWaitEvent(request->stream, g->last_captured, 0));
+    else
+        CUDA_TRY(ctx, cudaStreamWaitEvent(request->stream, queue->done, cudaEventWaitExternal));
+    TRY(launch_all(ctx, j, request, queue, false));
+    CUDA_TRY(ctx, cudaEventRecordWithFlags(queue->done, request->stream, cudaEventRecordExternal));
+    CUDA_TRY(ctx, cudaEventRecord(g->last_captured, request->stream));
+    queue->captured = true;
+    g->last_capture = id;
+    return PRT_OK;
+}
+
 prt_status prt_cuda_enqueue(prt_context *ctx, const job *j, const device_request *request) {
     TRY(check_destinations(ctx, j, request));
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    CUDA_TRY(ctx, cudaStreamIsCapturing(request->stream, &capture));
-    bool capturing = capture != cudaStreamCaptureStatusNone, idle = false;
-
+    bool capturing = false, idle = false;
+    unsigned long long id = 0;
+    TRY(prt_cuda_check(ctx, (cudaError_t)prt_capture_of(request->stream, &capturing, &id),
+                       "cudaStreamGetCaptureInfo"));
     memory_kind kind = in_ordinary_memory;
     TRY(prt_cuda_locate(ctx, "sources", j->sources, &kind));
-    if (capturing && kind == in_ordinary_memory)
+    bool copy_sources = kind == in_ordinary_memory;
+    if (capturing && copy_sources)
         return prt_fail(
             &ctx->error, PRT_ERROR_ARGUMENT,
             "sources is in ordinary host memory: a graph needs it in device or pinned memory");
-    bool copy_sources = kind == in_ordinary_memory;
+    if (capturing)
+        return capture(ctx, j, request, id);
+
     gpu_queue *queue = prt_cuda_pick_queue(&ctx->gpu, &idle);
     if (copy_sources && !idle)
         return prt_fail(&ctx->error, PRT_BUSY,
                         "the GPU has not finished with the sources of earlier calls: call "
                         "prt_synchronize, or raise n_streams");
-
-    if (capturing || !idle || queue->captured)
-        CUDA_TRY(ctx, cudaStreamWaitEvent(request->stream, queue->done,
-                                          capturing ? cudaEventWaitExternal : 0));
+    if (!idle || queue->captured)
+        CUDA_TRY(ctx, cudaStreamWaitEvent(request->stream, queue->done, 0));
     TRY(launch_all(ctx, j, request, queue, copy_sources));
-    if (!capturing)
-        return prt_cuda_mark_pending(ctx, queue, request->stream);
-    queue->captured = true;
-    CUDA_TRY(ctx, cudaEventRecordWithFlags(queue->done, request->stream, cudaEventRecordExternal));
-    return PRT_OK;
+    return prt_cuda_mark_pending(ctx, queue, request->stream);
 }

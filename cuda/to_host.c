@@ -129,9 +129,11 @@ static prt_status claim_queue(prt_context *ctx, const job *j, bool may_wait, gpu
 prt_status prt_cuda_run_single(prt_context *ctx, const job *j, const prt_prepared *prepared,
                                gpu_queue **started) {
     size_t n = ctx->grid.tables.n;
-    gpu_queue *queue = prt_cuda_pick_queue(&ctx->gpu, NULL);
+    gpu_queue *queue = NULL;
     if (started)
         TRY(claim_queue(ctx, j, false, &queue));
+    else /* only its stream is needed */
+        queue = prt_cuda_pick_queue(&ctx->gpu, NULL);
     delivery d = {j, prepared, true, queue->stream, j->output, {0, 1, 0, n}};
     if (!j->pinned) { /* the CPU writes zeros sooner than it copies them */
         bin_range band = prt_band_bins(&ctx->grid, prepared);
@@ -149,14 +151,10 @@ prt_status prt_cuda_run_batch(prt_context *ctx, job *j, gpu_queue **started) {
     TRY(claim_queue(ctx, j, !started, &queue));
     j->gpu_statuses = queue->statuses;
     for (size_t row = 0, rows = 0; row < j->count; row += rows) {
-        rows = prt_cuda_run_length(ctx, j, row, !j->sources_on_device);
-        prepare_arguments run = {.sources = j->sources + row,
-                                 .count = rows,
-                                 .prepared = queue->prepared,
-                                 .statuses = queue->statuses + row};
-        if (!j->sources_on_device)
-            run.sources = memcpy(queue->sources + row, run.sources, rows * sizeof(prt_source));
-        TRY(prt_cuda_prepare(ctx, j, run, queue->stream));
+        prepare_arguments run = {.prepared = queue->prepared, .statuses = queue->statuses + row};
+        TRY(prt_cuda_prepare_run(ctx, j, row, j->sources_on_device ? NULL : queue->sources, &run,
+                                 queue->stream));
+        rows = run.count;
         delivery d = {j,
                       queue->prepared,
                       false,

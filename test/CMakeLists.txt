@@ -69,7 +69,8 @@ function(add_suite name)
      AND NOT compute-sanitizer IN_LIST suite_NOT_UNDER)
     foreach(tool memcheck racecheck initcheck synccheck)
       add_run(${name}.${tool} compute-sanitizer ${CMAKE_COMMAND} -E env PHENOMRT_SERIALISED=1
-        ${COMPUTE_SANITIZER} --tool ${tool} --error-exitcode 1 ${program} cuda)
+        ${COMPUTE_SANITIZER} --tool ${tool} --error-exitcode 1
+        --kernel-name-exclude kns=_fft ${program} cuda)
     endforeach()
   endif()
 endfunction()

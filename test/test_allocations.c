@@ -95,6 +95,21 @@ static usage usage_after_init(prt_config config) {
     return used;
 }
 
+/* This one is first, and uses no mathematics of its own, which would fault in the C library's. */
+TEST(nothing_faults_in_a_fresh_process) {
+    REQUIRE_COUNTERS();
+    prt_source source = {.mass1_msun = 30, .mass2_msun = 20, .distance_mpc = 1, .f_ref_hz = 20};
+    const prt_spin_angles angles = {1.1, 2.2, 0.7, 2.9, 5.5, 0.3, 0.4};
+    prt_phenomp_source own;
+    double zeta = 0;
+    open_context(suite_config());
+    usage before = usage_now();
+    prt_status set = prt_set_spins(&source, &angles, NULL);
+    prt_status converted = prt_phenomp_from_source(PRT_IMRPHENOMPV2, &source, &own, &zeta, NULL);
+    assert_unused(usage_since(before));
+    assert_true(set == PRT_OK && converted == PRT_OK);
+}
+
 TEST(nothing_is_allocated_after_init) {
     REQUIRE_COUNTERS();
     assert_unused(usage_after_init(suite_config()));

@@ -127,7 +127,7 @@ TEST(submitted_jobs_give_the_same_bits_and_a_full_queue_is_a_status) {
     assert_ok(ctx, prt_submit(ctx, model, &passed[0], &buffers[0], &tickets[0]));
     assert_ok(ctx, prt_submit_batch(ctx, model, passed, count, &buffers[1], statuses, &tickets[1]));
     assert_ok(ctx, prt_submit(ctx, model, &passed[2], &buffers[2], &tickets[2]));
-    assert_status(ctx, prt_submit(ctx, model, passed, &single, &tickets[3]), PRT_BUSY);
+    assert_status(ctx, prt_submit(ctx, model, passed, &single, &tickets[0]), PRT_BUSY);
     memset(passed, 0, sizeof passed);
 
     /* Other calls work meanwhile, and a new grid waits for the jobs on the old one. */

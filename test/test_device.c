@@ -117,6 +117,7 @@ TEST(the_arenas_device_buffer_takes_its_rows_and_no_more) {
     assert_ok(r.ctx, prt_waveform_device(r.ctx, r.model, r.sources, 2, &arena, NULL, NULL));
     assert_cuda(cudaMemcpy(found, arena.h_plus, sizeof found, cudaMemcpyDefault));
     assert_at_most(relative_error(found, r.expected, 2 * n), 0);
+    assert_status(r.ctx, prt_waveform_into(r.ctx, r.model, r.sources, &arena), PRT_ERROR_ARGUMENT);
     arena.stride = 8192;
     assert_status(r.ctx, prt_waveform_device(r.ctx, r.model, r.sources, 3, &arena, NULL, NULL),
                   PRT_ERROR_LIMIT);
@@ -186,6 +187,49 @@ TEST(a_captured_graph_reads_its_sources_at_each_launch) {
     }
     assert_cuda(cudaGraphExecDestroy(runnable) | cudaGraphDestroy(graph));
     free_rig(&r);
+}
+
+TEST(calls_on_parallel_branches_of_a_graph_do_not_mix_their_sources) {
+    rig a = make_rig(PRT_IMRPHENOMPV2, PRT_BACKEND_CUDA),
+        b = make_rig(PRT_IMRPHENOMP, PRT_BACKEND_CUDA);
+    b.ctx = a.ctx;
+    cudaEvent_t event = NULL;
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t runnable = NULL;
+    assert_cuda(cudaEventCreate(&event));
+    assert_cuda(cudaStreamBeginCapture(a.stream, cudaStreamCaptureModeGlobal));
+    assert_cuda(cudaEventRecord(event, a.stream));
+    assert_cuda(cudaStreamWaitEvent(b.stream, event, 0));
+    assert_ok(a.ctx, enqueue(&a, a.device_sources));
+    assert_ok(b.ctx, enqueue(&b, b.device_sources));
+    assert_cuda(cudaEventRecord(event, b.stream));
+    assert_cuda(cudaStreamWaitEvent(a.stream, event, 0));
+    assert_cuda(cudaStreamEndCapture(a.stream, &graph));
+    assert_cuda(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
+    for (int i = 0; i < 5; i++) {
+        assert_cuda(cudaGraphLaunch(runnable, a.stream));
+        assert_results(&a, 0);
+        assert_results(&b, 0);
+    }
+    assert_cuda(cudaGraphExecDestroy(runnable));
+    assert_cuda(cudaGraphDestroy(graph));
+    assert_cuda(cudaEventDestroy(event));
+    free_rig(&a);
+    free_rig(&b);
+}
+
+TEST(a_region_outlasts_the_context_that_pinned_it) {
+    const prt_source source = default_source(PRT_IMRPHENOMD);
+    const prt_region region = {scratch(1 << 16, 1), 1 << 16};
+    prt_config config = suite_config();
+    config.registered = &region;
+    config.n_registered = 1;
+    prt_context *first = must_create(config), *second = open_context(config);
+    assert_ok(second, prt_set_frequencies(second, (double[]){20, 30}, 2));
+    prt_destroy(first);
+    assert_ok(second, prt_waveform(second, PRT_IMRPHENOMD, &source, region.start, NULL));
+    assert_at_most(
+        relative_error(region.start, strain_of_source(second, PRT_IMRPHENOMD, &source), 2), 0);
 }
 
 TEST(the_callers_kernel_evaluates_prepared_sources) {

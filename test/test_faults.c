@@ -60,7 +60,9 @@ CUDA_STEP(cudaMalloc, (void **p, size_t bytes), (p, bytes), 1)
 CUDA_STEP(cudaHostRegister, (void *p, size_t bytes, unsigned flags), (p, bytes, flags), 1)
 CUDA_STEP(cudaStreamCreateWithFlags, (cudaStream_t *s, unsigned flags), (s, flags), 1)
 CUDA_STEP(cudaEventCreateWithFlags, (cudaEvent_t *e, unsigned flags), (e, flags), 1)
-CUDA_STEP(cudaFuncGetAttributes, (struct cudaFuncAttributes *a, const void *f), (a, f), 0)
+static cudaError_t loading_error = cudaErrorMemoryAllocation;
+STEP(cudaError_t, cudaFuncGetAttributes, (struct cudaFuncAttributes *a, const void *f), (a, f),
+     loading_error, 0)
 CUDA_STEP(cudaEventRecord, (cudaEvent_t e, cudaStream_t s), (e, s), 0)
 RELEASE(cudaError_t, cudaFree, (void *p), (p))
 RELEASE(cudaError_t, cudaHostUnregister, (void *p), (p))
@@ -99,6 +101,20 @@ TEST(each_step_of_init_can_fail_and_leaks_nothing) {
 }
 
 #ifdef WITH_CUDA
+TEST(with_a_gpu_that_the_build_cannot_use_the_automatic_back_end_is_the_cpu) {
+    if (!suite_is_cuda())
+        SKIP("it is about the GPU");
+    prt_context *ctx = NULL;
+    prt_config config = suite_config();
+    loading_error = cudaErrorNoKernelImageForDevice;
+    calls_until_fault = 1;
+    assert_status(NULL, prt_create(&config, &ctx), PRT_ERROR_UNAVAILABLE);
+    calls_until_fault = 1;
+    prt_info info;
+    assert_ok(NULL, prt_get_info(open_context(prt_config_default()), &info));
+    assert_false(info.has_gpu);
+}
+
 /* This one is last, since it leaves the device unusable. */
 TEST(after_a_device_fault_calls_give_a_status_and_the_context_can_be_destroyed) {
     if (!suite_is_cuda())

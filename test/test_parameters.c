@@ -216,6 +216,18 @@ TEST(version_1_keeps_its_limits) {
     source.spin1[2] = -0.9001;
     assert_refused(ctx, PRT_IMRPHENOMP, &source, "effective spin");
 
+    double end_hz = 0;
+    assert_status(NULL, prt_end_frequency(PRT_IMRPHENOMP, &source, &end_hz, NULL),
+                  PRT_ERROR_PARAMETER);
+
+    /* The orbital angular momentum has no real value at this reference frequency. */
+    source = (prt_source){.mass1_msun = 95,
+                          .mass2_msun = 5,
+                          .spin1 = {0.5, 0, 0.2},
+                          .distance_mpc = 100,
+                          .f_ref_hz = 1687.5};
+    assert_refused(ctx, PRT_IMRPHENOMP, &source, "f_ref_hz");
+
     /* The ringdown passes the cut-off here, and LALSimulation aborts. */
     prt_phenomp_source fast = {.mass1_msun = 18.8,
                                .mass2_msun = 1,

@@ -19,7 +19,6 @@ TEST(models_and_statuses_have_names) {
 
 static unsigned caveats_of(prt_model model, prt_source source) {
     unsigned found = 99;
-    source.distance_mpc = 1;
     assert_ok(NULL, prt_caveats(model, &source, &found, NULL));
     return found;
 }

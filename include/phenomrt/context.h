@@ -33,7 +33,8 @@ typedef struct prt_context prt_context;
 
 /** Where waveforms are computed. */
 typedef enum prt_backend {
-    PRT_BACKEND_AUTO, /**< The CPU, or a GPU if there is one and ::prt_thresholds favour it. */
+    PRT_BACKEND_AUTO, /**< The CPU, or a GPU if there is a usable one and ::prt_thresholds favour
+                         it. */
     PRT_BACKEND_CPU,  /**< The CPU. No CUDA call is ever made. */
     PRT_BACKEND_CUDA  /**< The GPU. Init fails if there is none. */
 } prt_backend;

@@ -44,7 +44,8 @@ prt_status prt_synchronize(prt_context *ctx);
  * still in use, the call returns ::PRT_BUSY, and prt_synchronize() makes room.
  *
  * The call can be captured in a CUDA graph, which is valid until the frequencies change. Its
- * sources must then be in device or pinned memory, and are read anew at each launch.
+ * sources must then be in device or pinned memory, and are read anew at each launch. Launching the
+ * graph counts as a call on the context, so no other thread may be using it.
  * @param ctx A context with a GPU.
  * @param model The model.
  * @param sources The sources.

@@ -1,7 +1,8 @@
 /** @file
  * Models, source parameters, and the conversions and queries that need no context.
  *
- * A function with a `why` argument explains a failure there; it may be NULL. */
+ * A function with a `why` argument explains a failure there; it may be NULL. No answer depends on a
+ * source's distance, which may be left at 0. */
 #ifndef PHENOMRT_SOURCE_H
 #define PHENOMRT_SOURCE_H
 

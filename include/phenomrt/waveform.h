@@ -37,7 +37,8 @@ prt_status prt_set_frequencies(prt_context *ctx, const double *f_hz, size_t n);
 
 /** Like prt_set_frequencies(), for the `n` frequencies 0, delta_f, 2 delta_f and so on. The bins
  * that LALSimulation's ChooseFDWaveform leaves empty are zero. prt_uniform_length() gives its `n`;
- * any other `n` pads or truncates its result. */
+ * any other `n` pads or truncates its result. The tables are kept, and nothing is waited for, if
+ * the spacing is as before and `n` no larger. */
 prt_status prt_set_uniform_grid(prt_context *ctx, const prt_uniform_grid *grid, size_t n);
 
 /** Computes one source's polarisations as complex doubles. `h_cross` may be NULL. */
@@ -56,7 +57,8 @@ prt_status prt_phenomp_waveform(prt_context *ctx, prt_model model, const prt_phe
  * returns ::PRT_SOME_FAILED, with a message about the first such source.
  * @param ctx The context.
  * @param model The model.
- * @param sources In host memory or, if the context has a GPU, in that GPU's memory.
+ * @param sources In host memory or, if the context has a GPU, in that GPU's memory. The call
+ * follows none of the caller's streams, so whatever writes them there must have finished.
  * @param count Up to `max_batch`; may be 0.
  * @param output In host memory.
  * @param statuses Receives each source's status, in host memory; may be NULL. */

@@ -9,6 +9,8 @@ PRT_INLINE fault above_cutoff(double lowest_hz) {
                     "that is above the model's cut-off for these masses, so the strain is zero");
 }
 
+PRT_INLINE fault outside_the_model(void) { return fault_of(PRT_ERROR_PARAMETER, "", 0, NULL); }
+
 /* Bin 0 is never filled. The quotients here are plain divisions, as LALSimulation's are. */
 PRT_INLINE double first_uniform_bin(const prt_uniform_grid *g, unsigned traits) {
     double bins = g->f_min_hz / g->delta_f_hz;
@@ -28,19 +30,19 @@ PRT_INLINE fault set_band(prt_prepared *p, const outline *o, const recipe *r) {
     empty_band(p);
     if (r->grid.lowest_hz == 0)
         return no_fault();
-    if (isnan(o->loudness))
-        return fault_of(PRT_ERROR_PARAMETER, "", 0, NULL);
+    if (o->loudness < 0)
+        return outside_the_model();
 
     double first = r->grid.lowest_hz, last = INFINITY;
     if (r->grid.uniform) {
         const prt_uniform_grid *g = &r->grid.spacing;
-        double top = uniform_top_hz(g, r->traits, o->limits.cutoff_hz);
+        double top = uniform_top_hz(g, r->traits, o->cutoff_hz);
         if (top <= g->f_min_hz)
             return above_cutoff(g->f_min_hz);
         first = first_uniform_bin(g, r->traits) * g->delta_f_hz;
         last = (floor(top / g->delta_f_hz) - ((r->traits & unpadded) ? 0 : 1)) * g->delta_f_hz;
     } else if (r->traits & cuts_sequences) {
-        last = o->limits.cutoff_hz;
+        last = o->cutoff_hz;
         if (first > last)
             return above_cutoff(first);
     }
@@ -48,7 +50,7 @@ PRT_INLINE fault set_band(prt_prepared *p, const outline *o, const recipe *r) {
         o->loudness < r->loudest, "the amplitude at 1 Hz", o->loudness,
         "the output could overflow; check distance_mpc, the scale and the antenna patterns");
     p->first_hz = first;
-    p->last_hz = o->limits.end_hz < last ? o->limits.end_hz : last;
+    p->last_hz = o->end_hz < last ? o->end_hz : last;
     return no_fault();
 }
 

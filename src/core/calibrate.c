@@ -14,10 +14,10 @@ typedef struct {
 /* Beyond this both sides' times are proportional to the work. */
 static const size_t largest_trial = (size_t)1 << 20;
 
-/* A system of 30 solar masses spends part of the band in each region of a model. */
-static const double band_start_hz = 20, band_end_hz = 500;
+/* This source spends part of its band in each region of a model. The grid ends where it does. */
 static const prt_source typical = {
     .mass1_msun = 17, .mass2_msun = 13, .distance_mpc = 400, .inclination = 0.5};
+static const double band_start = 0.02; /* as a fraction of the end frequency */
 
 /* The least of a few calls' times. */
 static prt_status time_side(const trial *t, bool on_gpu, double *seconds) {
@@ -37,8 +37,10 @@ static prt_status time_side(const trial *t, bool on_gpu, double *seconds) {
 /* How much longer the GPU takes than the CPU on n bins. */
 static prt_status gpu_lag(const trial *t, size_t n, double *lag) {
     double cpu = 0, gpu = 0;
-    TRY(prt_set_uniform_grid(t->ctx, &(prt_uniform_grid){band_end_hz / (double)n, band_start_hz, 0},
-                             n));
+    double end_hz = 0;
+    TRY(prt_end_frequency(t->model, &typical, &end_hz, &t->ctx->error));
+    TRY(prt_set_uniform_grid(t->ctx,
+                             &(prt_uniform_grid){end_hz / (double)n, band_start * end_hz, 0}, n));
     TRY(time_side(t, false, &cpu));
     TRY(time_side(t, true, &gpu));
     *lag = gpu - cpu;
@@ -63,7 +65,7 @@ static prt_status find_crossing(const trial *t, size_t *threshold) {
     if (lag_at_half < 0)
         *threshold = 0;
     else if (lag < lag_at_half && crossing < (double)longest_grid)
-        *threshold = (size_t)(crossing * (1 - band_start_hz / band_end_hz));
+        *threshold = (size_t)(crossing * (1 - band_start));
     else
         *threshold = SIZE_MAX;
     return PRT_OK;

@@ -23,7 +23,7 @@ void prt_prepare_sources(const prt_context *ctx, const recipe *r, const prt_sour
         ctx->kernels->prepare(r, admitted + i, at_most(count - i, lanes), own, prepared + i,
                               outlines + i);
     for (size_t i = 0; i < count; i++) {
-        outline o = {{outlines[i].cutoff_hz, outlines[i].end_hz}, outlines[i].loudness};
+        outline o = {outlines[i].cutoff_hz, outlines[i].end_hz, outlines[i].loudness};
         if (faults[i].status == PRT_OK)
             faults[i] = set_band(&prepared[i], &o, r);
         else

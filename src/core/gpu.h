@@ -46,6 +46,10 @@ typedef struct {
     size_t staging_bytes;
     struct CUevent_st *slot_filled[ring_slots];
 
+    /* Orders the calls within one graph, which may be on parallel branches of it. */
+    struct CUevent_st *last_captured;
+    unsigned long long last_capture;
+
     gpu_queue *queues;
     size_t n_queues, prepared_capacity;
 } gpu_state;
@@ -68,6 +72,7 @@ typedef struct {
 
     prt_status (*tabulate)(prt_context *ctx);
     prt_status (*synchronize)(prt_context *ctx);
+    prt_status (*is_pinned)(prt_context *ctx, const void *pointer, bool *pinned);
     /* Sets job->sources_on_device. */
     prt_status (*locate_sources)(prt_context *ctx, job *j);
     prt_status (*fetch_source)(prt_context *ctx, const prt_source *on_device, prt_source *copy);

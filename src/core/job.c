@@ -2,14 +2,16 @@
 #include "message.h"
 #include "models.h"
 
-static bool is_pinned(const gpu_state *g, const void *start, size_t bytes, size_t alignment) {
+/* Memory that someone else pinned, another context perhaps, may have been unpinned since. */
+static bool is_pinned(prt_context *ctx, const void *start, size_t bytes, size_t alignment) {
     if ((uintptr_t)start % alignment != 0)
         return false;
-    for (size_t i = 0; i < g->n_pinned; i++) {
-        const prt_region *region = &g->pinned[i].region;
-        uintptr_t offset = (uintptr_t)start - (uintptr_t)region->start;
-        if (offset < region->bytes && bytes <= region->bytes - offset)
-            return true;
+    for (const pinned_region *p = ctx->gpu.pinned; p < ctx->gpu.pinned + ctx->gpu.n_pinned; p++) {
+        uintptr_t offset = (uintptr_t)start - (uintptr_t)p->region.start;
+        if (offset >= p->region.bytes || bytes > p->region.bytes - offset)
+            continue;
+        bool pinned = p->ours_to_unpin;
+        return pinned || (ctx->gpu_backend->is_pinned(ctx, start, &pinned) == PRT_OK && pinned);
     }
     return false;
 }
@@ -73,13 +75,13 @@ static prt_status adopt_output(prt_context *ctx, job *j, const prt_output *outpu
     bytes -= j->count > 0 ? (o->stride - n) * element : 0;
 
     TRY(check_array(ctx, "h_plus", o->h_plus, bytes, element / 2));
-    j->pinned = is_pinned(&ctx->gpu, o->h_plus, bytes, element);
+    j->pinned = is_pinned(ctx, o->h_plus, bytes, element);
     if (o->h_cross) {
         TRY(check_array(ctx, "h_cross", o->h_cross, bytes, element / 2));
         if (rows_overlap(o, n, bytes))
             return prt_fail(&ctx->error, PRT_ERROR_ARGUMENT,
                             "h_plus and h_cross overlap: each row takes %zu bytes", n * element);
-        j->pinned = j->pinned && is_pinned(&ctx->gpu, o->h_cross, bytes, element);
+        j->pinned = j->pinned && is_pinned(ctx, o->h_cross, bytes, element);
     }
     return PRT_OK;
 }

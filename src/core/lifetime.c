@@ -24,6 +24,11 @@ static prt_status warm_up(prt_context *ctx) {
     }
     prt_waveform_batch(ctx, PRT_IMRPHENOMPV2, &(prt_source){.mass1_msun = -1e-300}, 1, &output,
                        NULL);
+    prt_source turned = source;
+    turned.f_ref_hz = f_hz;
+    for (int i = 0; i < 8; i++) /* the C library has other code and tables for other angles */
+        TRY(prt_set_spins(&turned, &(prt_spin_angles){0.4 * i, i, 0.3 * i, 0.1 * i, i, 0.5, 0.5},
+                          NULL));
     for (context_part *part = ctx->parts; part < ctx->parts + part_count; part++)
         if (part->component)
             TRY(part->component->start(ctx, part->state));
@@ -75,25 +80,6 @@ static prt_status move_in(const prt_context *draft, const prt_config *config, vo
     return status;
 }
 
-static prt_status begin(const prt_config *config, prt_context **ctx, prt_context *draft) {
-    FAIL_IF_NULL(config ? config->why : NULL, ctx);
-    *ctx = NULL;
-    return prt_draft_context(config, true, draft);
-}
-
-prt_status prt_create(const prt_config *config, prt_context **ctx) {
-    prt_context draft;
-    TRY(begin(config, ctx, &draft));
-    void *host = prt_os_map(draft.size.host);
-    if (!host)
-        return prt_fail(config->why, PRT_ERROR_RESOURCE,
-                        "the system refused the arena's %zu bytes: lower max_frequencies, "
-                        "max_batch, n_streams or buffer_rows",
-                        draft.size.host);
-    draft.owns_memory = true;
-    return move_in(&draft, config, host, ctx);
-}
-
 static prt_status check_block(prt_message *why, const char *name, prt_region given, size_t bytes,
                               size_t alignment) {
     if (!given.start || (uintptr_t)given.start % alignment != 0)
@@ -107,16 +93,51 @@ static prt_status check_block(prt_message *why, const char *name, prt_region giv
     return PRT_OK;
 }
 
+/* `host` is NULL for memory of the library's own. */
+static prt_status settle(prt_context *draft, const prt_config *config, const prt_region *host,
+                         prt_region device, prt_context **ctx) {
+    if (draft->gpu_backend && device.start) {
+        TRY(check_block(config->why, "device", device, draft->size.device, 256));
+        draft->gpu.block = device.start;
+    }
+    if (host) {
+        TRY(check_block(config->why, "host", *host, draft->size.host, PRT_ARENA_ALIGNMENT));
+        return move_in(draft, config, host->start, ctx);
+    }
+    void *mapped = prt_os_map(draft->size.host);
+    if (!mapped)
+        return prt_fail(config->why, PRT_ERROR_RESOURCE,
+                        "the system refused the arena's %zu bytes: lower max_frequencies, "
+                        "max_batch, n_streams or buffer_rows",
+                        draft->size.host);
+    draft->owns_memory = true;
+    return move_in(draft, config, mapped, ctx);
+}
+
+static prt_status create(const prt_config *config, const prt_region *host, prt_region device,
+                         prt_context **ctx) {
+    FAIL_IF_NULL(config ? config->why : NULL, ctx);
+    *ctx = NULL;
+    prt_context draft;
+    TRY(prt_draft_context(config, true, &draft));
+    prt_status status = settle(&draft, config, host, device, ctx);
+    if (status != PRT_ERROR_UNAVAILABLE || config->backend != PRT_BACKEND_AUTO)
+        return status;
+
+    /* The GPU is too old for this build, or belongs to another process. */
+    prt_config without_gpu = *config;
+    without_gpu.backend = PRT_BACKEND_CPU;
+    TRY(prt_draft_context(&without_gpu, true, &draft));
+    return settle(&draft, &without_gpu, host, device, ctx);
+}
+
+prt_status prt_create(const prt_config *config, prt_context **ctx) {
+    return create(config, NULL, (prt_region){NULL, 0}, ctx);
+}
+
 prt_status prt_init(const prt_config *config, prt_region host, prt_region device,
                     prt_context **ctx) {
-    prt_context draft;
-    TRY(begin(config, ctx, &draft));
-    TRY(check_block(config->why, "host", host, draft.size.host, PRT_ARENA_ALIGNMENT));
-    if (draft.gpu_backend && device.start) {
-        TRY(check_block(config->why, "device", device, draft.size.device, 256));
-        draft.gpu.block = device.start;
-    }
-    return move_in(&draft, config, host.start, ctx);
+    return create(config, &host, device, ctx);
 }
 
 void prt_destroy(prt_context *ctx) {

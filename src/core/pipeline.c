@@ -17,7 +17,6 @@ static bool concerns_a_source(prt_status status) {
 
 static prt_status submit(prt_context *ctx, const job *j, bool batch, prt_ticket *ticket) {
     FAIL_IF_NULL(&ctx->error, ticket);
-    *ticket = 0;
     submission *s = find(ctx, 0);
     if (!s)
         return prt_fail(&ctx->error, PRT_BUSY,

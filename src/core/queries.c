@@ -9,7 +9,10 @@ static prt_status admit_lanes(prt_model model, unsigned traits, const prt_source
                               source_lanes *lanes, prt_message *why) {
     FAIL_IF_NULL(why, source);
     prt_source admitted = *source;
-    fault f = admit_source(&admitted, &(recipe){.traits = traits});
+    if (admitted.distance_mpc == 0) /* no answer depends on it, so it may be left out */
+        admitted.distance_mpc = 1;
+    fault f =
+        admit_source(&admitted, &(recipe){.traits = traits, .grid.lowest_hz = lowest_frequency_hz});
     memcpy(lanes, &admitted, sizeof *lanes);
     return prt_report(why, f, model, source);
 }
@@ -22,12 +25,13 @@ static prt_status describe(prt_model model, const prt_source *source, const own_
     source_lanes lanes;
     TRY(admit_lanes(model, row->traits, source, &lanes, why));
     *b = row->binary_of(&lanes, own, 1);
-    return PRT_OK;
+    return prt_report(why, row->limits_of(b).defined ? no_fault() : outside_the_model(), model,
+                      source);
 }
 
 /* For conversions that read only part of a source, which may not be complete yet. */
 static prt_source masses_and_spins(const prt_source *s) {
-    prt_source part = {.mass1_msun = s->mass1_msun, .mass2_msun = s->mass2_msun, .distance_mpc = 1};
+    prt_source part = {.mass1_msun = s->mass1_msun, .mass2_msun = s->mass2_msun};
     memcpy(part.spin1, s->spin1, sizeof part.spin1);
     memcpy(part.spin2, s->spin2, sizeof part.spin2);
     return part;

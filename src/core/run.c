@@ -9,9 +9,19 @@ static prt_status use(prt_context *ctx, prt_backend side) {
     return prt_need_tables(ctx, side);
 }
 
+static prt_status require_host_output(prt_context *ctx, const job *j) {
+    uintptr_t block = (uintptr_t)ctx->gpu.block;
+    if ((uintptr_t)j->output.h_plus - block >= ctx->size.device
+        && (uintptr_t)j->output.h_cross - block >= ctx->size.device)
+        return PRT_OK;
+    return prt_fail(&ctx->error, PRT_ERROR_ARGUMENT,
+                    "the output is the device buffer: that needs prt_waveform_device");
+}
+
 /* One source is always prepared on the CPU, which does it ten times sooner than a GPU thread. */
 prt_status prt_run_single(prt_context *ctx, const job *j, const own_angles *own,
                           gpu_queue **queue) {
+    TRY(require_host_output(ctx, j));
     prt_prepared prepared;
     fault f;
     prt_prepare_sources(ctx, &j->recipe, j->sources, 1, own, &prepared, &f);
@@ -53,6 +63,7 @@ prt_status prt_conclude_gpu_batch(prt_context *ctx, const job *j) {
 }
 
 prt_status prt_run_batch(prt_context *ctx, job *j, gpu_queue **queue) {
+    TRY(require_host_output(ctx, j));
     if (j->count == 0)
         return PRT_OK;
     if (ctx->gpu_backend)

@@ -45,8 +45,7 @@ void PER_ISA(prepare)(const recipe *r, const prt_source *admitted, size_t count,
     outline o = models[r->model].set_up(&c, &sources.lanes, own, r);
     size_t size = models[r->model].size;
     for (size_t lane = 0; lane < count; lane++) {
-        outlines[lane] =
-            (flat_outline){o.limits.cutoff_hz[lane], o.limits.end_hz[lane], o.loudness[lane]};
+        outlines[lane] = (flat_outline){o.cutoff_hz[lane], o.end_hz[lane], o.loudness[lane]};
         for (size_t k = 0; k < size; k++)
             prepared[lane].coefficients[k] = c.flat[k][lane];
     }

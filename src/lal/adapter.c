@@ -20,8 +20,6 @@ static int xlal_code(prt_status status) {
         return XLAL_EDOM;
     case PRT_ERROR_ARGUMENT:
         return XLAL_EINVAL;
-    case PRT_ERROR_LIMIT:
-        return XLAL_EBADLEN;
     case PRT_ERROR_RESOURCE:
         return XLAL_ENOMEM;
     default:
@@ -75,6 +73,8 @@ static COMPLEX16FrequencySeries *create_series(const char *name, const REAL8Sequ
 static int compute(prt_context *ctx, prt_model model, const prt_phenomp_source *source,
                    const REAL8Sequence *freqs, COMPLEX16FrequencySeries *h[2]) {
     prt_status status = prt_set_frequencies(ctx, freqs->data, freqs->length);
+    XLAL_CHECK(status != PRT_ERROR_LIMIT, XLAL_EBADLEN,
+               "there are %u frequencies: raise the buffer's n_freq_max", freqs->length);
     if (status == PRT_OK) {
         h[0] = create_series("hptilde: FD waveform", freqs);
         h[1] = create_series("hctilde: FD waveform", freqs);
@@ -100,6 +100,8 @@ int prt_lal_phenomp_frequency_sequence(COMPLEX16FrequencySeries **hptilde,
                "hptilde, hctilde and freqs must not be NULL");
     XLAL_CHECK(!*hptilde && !*hctilde, XLAL_EFAULT, "*hptilde and *hctilde must be NULL");
     XLAL_CHECK(freqs->length > 0, XLAL_EDOM, "there are no frequencies");
+    XLAL_CHECK(!(m1_SI > 0 && m1_SI < 1e12) && !(m2_SI > 0 && m2_SI < 1e12), XLAL_EDOM,
+               "m1_SI and m2_SI are %g and %g: they must be in kg", m1_SI, m2_SI);
     prt_model model = PRT_IMRPHENOMPV2;
     prt_phenomp_source source = {.mass1_msun = m1_SI / LAL_MSUN_SI,
                                  .mass2_msun = m2_SI / LAL_MSUN_SI,

@@ -19,11 +19,21 @@ static bool is_neutral(const char *key, double value) {
                     {"eccO", XLALSimInspiralWaveformParamsLookupPNEccentricityOrder},
                     {"axis", XLALSimInspiralWaveformParamsLookupFrameAxis},
                     {"modes", XLALSimInspiralWaveformParamsLookupModesChoice}};
+    /* LALSimulation leaves the spin order of 7, which is all of them, in a dictionary that it has
+     * used. Its default amplitude order is -1 and bilby's is 0; these models read neither. */
+    static const struct {
+        const char *key;
+        double value;
+    } others[] = {
+        {"spinO", 7},     {"phaseO", 7}, {"ampO", -1}, {"f_ecc", -1}, {"log10lambda_eff", 100},
+        {"LIV_A_sign", 1}};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (strcmp(key, others[i].key) == 0 && value == others[i].value)
+            return true;
     for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++)
         if (strcmp(key, defaults[i].key) == 0)
             return value == defaults[i].look_up(NULL);
-    /* LALSimulation's default amplitude order is -1 and bilby's is 0; these models read neither. */
-    return value == 0 || (strcmp(key, "ampO") == 0 && value == -1);
+    return value == 0;
 }
 
 /* LALSimulation reads a dQuadMon of 0 as "derive it", and the library a quadrupole of 0. */

@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     real cutoff_hz; /* where the model is no longer defined */
     real end_hz;    /* above this the strain is zero anyway; may be infinite */
+    mask defined;   /* whether the model covers this source at all */
 } limits;
 
 /* Each is one of prt_caveat. */
@@ -109,20 +110,20 @@ PRT_INLINE series caller_phase(const binary *b) {
     return straight_line(-2 * b->phic, b->time_shift);
 }
 
+PRT_INLINE mask in_every_lane(void) { return splat(0) < splat(1); }
+
 PRT_INLINE limits cutoff_at(const binary *b, double x_cut) {
-    limits l = {x_cut / b->mass_s, splat(INFINITY)};
+    limits l = {x_cut / b->mass_s, splat(INFINITY), in_every_lane()};
     return l;
 }
-
-PRT_INLINE mask in_every_lane(void) { return splat(0) < splat(1); }
 
 /* Compares a binary with the ranges over which a model was calibrated. */
 PRT_INLINE caveat_masks beyond(const binary *b, double mass_ratio, double spin, double lambda) {
     const body *p = b->body;
     caveat_masks c;
     c.mass_ratio = p[0].X > (1 + 1e-12) * mass_ratio * p[1].X;
-    c.spin = (larger(absolute(p[0].chi), absolute(p[1].chi)) > spin)
-             | (square(p[0].chi) + square(b->chip) > 1 + 1e-12);
+    c.spin = larger(absolute(p[0].chi), absolute(p[1].chi)) > spin;
+    c.spin |= square(p[0].chi) + square(b->chip) > 1 + 1e-12;
     c.lambda = larger(p[0].lambda, p[1].lambda) > lambda;
     c.final_spin = splat(1) < splat(0);
     return c;

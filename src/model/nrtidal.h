@@ -90,7 +90,7 @@ PRT_INLINE limits nrtidal_limits(const binary *b) {
     return l;
 }
 
-PRT_INLINE mask nrtidal_prepare_version(nrtidal *c, const binary *b, const model_tables *tables,
+PRT_INLINE void nrtidal_prepare_version(nrtidal *c, const binary *b, const model_tables *tables,
                                         int version) {
     const real quadrupole[2] = {quadrupole_of(&b->body[0]), quadrupole_of(&b->body[1])};
     real kappa = tidal_coupling(b);
@@ -112,15 +112,14 @@ PRT_INLINE mask nrtidal_prepare_version(nrtidal *c, const binary *b, const model
     for (int i = 0; i < spline_points; i++)
         phase[i] = nrtidal_phase(c, merger_window_point(&window, i), version);
     pv2_twist_prepare(&c->twist, &c->carrier.phase, b, merger_time(&window, phase));
-    return in_every_lane();
 }
 
-PRT_INLINE mask nrtidal_prepare(nrtidal *c, const binary *b, const model_tables *tables) {
-    return nrtidal_prepare_version(c, b, tables, 1);
+PRT_INLINE void nrtidal_prepare(nrtidal *c, const binary *b, const model_tables *tables) {
+    nrtidal_prepare_version(c, b, tables, 1);
 }
 
-PRT_INLINE mask nrtidal_v2_prepare(nrtidal *c, const binary *b, const model_tables *tables) {
-    return nrtidal_prepare_version(c, b, tables, 2);
+PRT_INLINE void nrtidal_v2_prepare(nrtidal *c, const binary *b, const model_tables *tables) {
+    nrtidal_prepare_version(c, b, tables, 2);
 }
 
 PRT_INLINE real nrtidal_head_start(const nrtidal *c, bin b) {

@@ -111,11 +111,21 @@ PRT_INLINE void phenom_c_inspiral_amplitude_prepare(c_carrier *c, const binary *
     c->mode_imaginary[1] = 428.0 / 105 * pi * v_power;
 }
 
+typedef struct {
+    real frequency, quality; /* the first in cycles per total mass */
+} c_ringdown;
+
+/* Berti et al., arXiv:gr-qc/0512160. */
+PRT_INLINE c_ringdown phenom_c_ringdown(const binary *b) {
+    real log_gap = logarithm(larger(1 - phenom_c_final_spin(b), splat(1e-100)));
+    c_ringdown r = {(1.5251 - 1.1568 * exponential(0.1292 * log_gap)) * (1 / turn),
+                    0.7 + 1.4187 * exponential(-0.499 * log_gap)};
+    return r;
+}
+
 PRT_INLINE void c_carrier_prepare(c_carrier *c, const binary *b) {
-    /* The ringdown frequency and quality factor of Berti et al., arXiv:gr-qc/0512160. */
-    real log_gap = logarithm(larger(1 - phenom_c_final_spin(b), splat(1e-100))), M = b->mass_s;
-    real ring = (1.5251 - 1.1568 * exponential(0.1292 * log_gap)) * (1 / turn);
-    real quality = 0.7 + 1.4187 * exponential(-0.499 * log_gap);
+    c_ringdown mode = phenom_c_ringdown(b);
+    real ring = mode.frequency, quality = mode.quality, M = b->mass_s;
     c->ring_hz = ring / M;
     phenom_c_phase_prepare(c, b);
     phenom_c_inspiral_amplitude_prepare(c, b);

@@ -12,7 +12,7 @@ typedef struct {
 
 PRT_DEFINE_ALIGNED(phenom_d)
 
-PRT_INLINE mask phenom_d_prepare(phenom_d *c, const binary *b, const model_tables *tables) {
+PRT_INLINE void phenom_d_prepare(phenom_d *c, const binary *b, const model_tables *tables) {
     const real black_holes[2] = {splat(1), splat(1)};
     merger_phase fitted = d_carrier_prepare(&c->carrier, b, black_holes, tables);
     bin peak = bin_at(c->carrier.amplitude.peak_hz);
@@ -24,7 +24,6 @@ PRT_INLINE mask phenom_d_prepare(phenom_d *c, const binary *b, const model_table
         peak_time * b->reference.f - phenom_d_phase_value(&c->carrier.phase, b->reference);
     phenom_d_phase_add(&c->carrier.phase, &shift);
     c->polarisations = aligned_polarisations(b, 1);
-    return in_every_lane();
 }
 
 PRT_INLINE real phenom_d_head_start(const phenom_d *c, bin b) {

@@ -7,8 +7,8 @@
 #include "precession.h"
 
 #define PRT_PHENOM_P_DOMAIN                                                                        \
-    "it needs a mass ratio below 20, an effective spin from -0.9 to 0.9, and a final spin below "  \
-    "0.995"
+    "it needs a mass ratio below 20, an effective spin within 0.9, a final spin below 0.995, and " \
+    "at high mass ratios an f_ref_hz below the cut-off"
 
 typedef struct {
     real eta, v1, inverse_v1;
@@ -38,12 +38,22 @@ PRT_INLINE real momentum_v1_value(const momentum_v1 *L, bin b) {
 
 PRT_INLINE void phenom_p_orient(binary *b, const source_lanes *s) {
     momentum_v1 L = momentum_v1_of(b);
-    orient_precessing(b, s, momentum_v1_value(&L, b->reference));
+    real at_reference = momentum_v1_value(&L, b->reference);
+    orient_precessing(b, s, at_reference);
+    /* Far above the cut-off g can be negative. L is then NaN, and there is no orientation. */
+    b->j_along_l = PRT_IF(absolute(at_reference) >= 0, b->j_along_l, (double)NAN);
 }
 
-PRT_INLINE limits phenom_p_limits(const binary *b) { return cutoff_at(b, phenom_c_cutoff); }
+PRT_INLINE limits phenom_p_limits(const binary *b) {
+    limits l = cutoff_at(b, phenom_c_cutoff);
+    l.defined = b->eta >= 0.0453515;
+    l.defined &= absolute(effective_spin(b)) <= 0.9 + 1e-15;
+    l.defined &= phenom_c_ringdown(b).frequency <= phenom_c_cutoff;
+    l.defined &= absolute(b->j_along_l) < 2;
+    return l;
+}
 
-PRT_INLINE mask phenom_p_prepare(phenom_p *c, const binary *b, const model_tables *tables) {
+PRT_INLINE void phenom_p_prepare(phenom_p *c, const binary *b, const model_tables *tables) {
     (void)tables;
     c_carrier_prepare(&c->carrier, b);
     real cutoff_hz = phenom_p_limits(b).cutoff_hz, phase[spline_points];
@@ -53,8 +63,6 @@ PRT_INLINE mask phenom_p_prepare(phenom_p *c, const binary *b, const model_table
     c->carrier.added = precession_prepare(&c->precession, b, b->body[0].X * effective_spin(b),
                                           merger_time(&window, phase), -1);
     c->momentum = momentum_v1_of(b);
-    return (b->eta >= 0.0453515) & (absolute(effective_spin(b)) <= 0.9 + 1e-15)
-           & (c->carrier.ring_hz <= cutoff_hz);
 }
 
 PRT_INLINE real phenom_p_head_start(const phenom_p *c, bin b) {

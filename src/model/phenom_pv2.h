@@ -55,7 +55,7 @@ PRT_INLINE orbit_angles pv2_angles(const pv2_twist *c, bin b) {
 
 PRT_INLINE limits phenom_pv2_limits(const binary *b) { return cutoff_at(b, phenom_d_cutoff); }
 
-PRT_INLINE mask phenom_pv2_prepare(phenom_pv2 *c, const binary *b, const model_tables *tables) {
+PRT_INLINE void phenom_pv2_prepare(phenom_pv2 *c, const binary *b, const model_tables *tables) {
     const real black_holes[2] = {splat(1), splat(1)};
     d_carrier_prepare(&c->carrier, b, black_holes, tables);
     merger_window window =
@@ -64,7 +64,6 @@ PRT_INLINE mask phenom_pv2_prepare(phenom_pv2 *c, const binary *b, const model_t
     for (int i = 0; i < spline_points; i++)
         phase[i] = merger_value(&c->carrier.phase.merger, merger_window_point(&window, i));
     pv2_twist_prepare(&c->twist, &c->carrier.phase, b, merger_time(&window, phase));
-    return in_every_lane();
 }
 
 PRT_INLINE real phenom_pv2_head_start(const phenom_pv2 *c, bin b) {

@@ -11,8 +11,8 @@ typedef struct own_angles {
 
 /* What the core needs to know about a prepared source, whatever its model. */
 typedef struct {
-    limits limits;
-    real loudness; /* the size of the output at 1 Hz, to leading order; NaN if it is not defined */
+    real cutoff_hz, end_hz;
+    real loudness; /* the size of the output at 1 Hz, to leading order; -1 if it is not defined */
 } outline;
 
 PRT_INLINE void adopt_own_angles(binary *b, const own_angles *own) {
@@ -20,9 +20,9 @@ PRT_INLINE void adopt_own_angles(binary *b, const own_angles *own) {
     b->alpha0 = turns_of(splat(own->alpha0));
 }
 
-PRT_INLINE outline outline_of(const binary *b, limits l, mask defined) {
+PRT_INLINE outline outline_of(const binary *b, limits l) {
     real gain = larger(absolute(b->antenna_plus) + absolute(b->antenna_cross), splat(1));
-    outline o = {l, PRT_IF(defined, absolute(b->amplitude) * gain, (double)NAN)};
+    outline o = {l.cutoff_hz, l.end_hz, PRT_IF(l.defined, absolute(b->amplitude) * gain, -1)};
     return o;
 }
 
@@ -38,8 +38,8 @@ PRT_INLINE outline outline_of(const binary *b, limits l, mask defined) {
     PRT_INLINE outline F##_set_up(F *c, const source_lanes *s, const own_angles *own,              \
                                   double scale, const model_tables *tables) {                      \
         binary b = F##_binary(s, own, scale);                                                      \
-        mask defined = F##_prepare(c, &b, tables);                                                 \
-        return outline_of(&b, F##_limits(&b), defined);                                            \
+        F##_prepare(c, &b, tables);                                                                \
+        return outline_of(&b, F##_limits(&b));                                                     \
     }
 PRT_MODELS(PRT_DEFINE_SET_UP)
 #undef PRT_DEFINE_SET_UP

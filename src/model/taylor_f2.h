@@ -26,7 +26,7 @@ PRT_INLINE carrier taylor_f2_carrier(const taylor_f2 *c, bin b) {
     return value;
 }
 
-PRT_INLINE mask taylor_f2_prepare(taylor_f2 *c, const binary *b, const model_tables *tables) {
+PRT_INLINE void taylor_f2_prepare(taylor_f2 *c, const binary *b, const model_tables *tables) {
     (void)tables;
     const real quadrupole[2] = {quadrupole_of(&b->body[0]), quadrupole_of(&b->body[1])};
     pn_orders orders = pn_with_spins(b, quadrupole);
@@ -56,7 +56,6 @@ PRT_INLINE mask taylor_f2_prepare(taylor_f2 *c, const binary *b, const model_tab
         PRT_IF(b->reference.f > 0, taylor_f2_carrier(c, b->reference).phase + 0.125, 0);
     series_add(&c->pn.common, &shift);
     c->polarisations = aligned_polarisations(b, -1);
-    return in_every_lane();
 }
 
 /* The innermost stable circular orbit, or the separation at which the stars touch. */
@@ -64,7 +63,7 @@ PRT_INLINE limits taylor_f2_limits(const binary *b) {
     real contact =
         b->body[0].X / compactness_of(&b->body[0]) + b->body[1].X / compactness_of(&b->body[1]);
     real v = 1 / square_root(larger(contact, splat(6)));
-    limits l = {cube(v) / (pi * b->mass_s), splat(INFINITY)};
+    limits l = {cube(v) / (pi * b->mass_s), splat(INFINITY), in_every_lane()};
     return l;
 }
 

@@ -41,6 +41,14 @@ static void assert_same_series(const request *r, LALDict *options, prt_lal_buffe
                      XLAL_SUCCESS);
     assert_int_equal(XLALSimIMRPhenomPFrequencySequence(ARGUMENTS(theirs, r), options),
                      XLAL_SUCCESS);
+    if (r->version
+        == IMRPhenomPv2_V) { /* it leaves a flag in the dictionary, which must not matter */
+        XLALDestroyCOMPLEX16FrequencySeries(ours[0]);
+        XLALDestroyCOMPLEX16FrequencySeries(ours[1]);
+        ours[0] = ours[1] = NULL;
+        assert_int_equal(prt_lal_phenomp_frequency_sequence(ARGUMENTS(ours, r), options, buffer),
+                         XLAL_SUCCESS);
+    }
     for (int i = 0; i < 2; i++) {
         assert_int_equal(ours[i]->data->length, theirs[i]->data->length);
         assert_at_most(relative_error(ours[i]->data->data, theirs[i]->data->data, r->freqs.length),
@@ -71,6 +79,12 @@ TEST(every_version_agrees_with_no_buffer_and_with_any_streams) {
         }
         prt_lal_buffer_free(buffer);
     }
+}
+
+TEST(the_clamped_final_spin_is_reproduced) {
+    request r = request_for(PRT_IMRPHENOMPV2, 1000);
+    r.p.mass1_msun = 50, r.p.mass2_msun = 5, r.p.chi1_l = 0.8, r.p.chip = 0.9;
+    assert_same_series(&r, NULL, NULL);
 }
 
 TEST(the_2018_inputs_give_todays_values) {
@@ -125,6 +139,9 @@ TEST(options_that_are_not_implemented_are_refused) {
         options[4], XLALSimInspiralWaveformParamsLookupFrameAxis(NULL));
     XLALSimInspiralWaveformParamsInsertModesChoice(
         options[4], XLALSimInspiralWaveformParamsLookupModesChoice(NULL));
+    XLALSimInspiralWaveformParamsInsertEccentricityFreq(options[4], -1);
+    XLALSimInspiralWaveformParamsInsertNonGRLIVLogLambdaEff(options[4], 100);
+    XLALSimInspiralWaveformParamsInsertNonGRLIVASign(options[4], 1);
     assert_same_series(&r, options[4], NULL);
 }
 

@@ -68,8 +68,9 @@ int munmap(void *start, size_t bytes) {
 
 bool can_count_allocations(void) {
     void *(*volatile allocate)(size_t) = malloc;
+    void (*volatile release)(void *) = free;
     long before = heap_calls;
-    free(allocate(1));
+    release(allocate(1));
     return heap_calls > before;
 }
 
