@@ -1,5 +1,5 @@
 # Each target first installs what it needs; see platform/setup.sh. Everything is built in build/.
-JOBS ?= $(shell nproc)
+JOBS ?= $(shell env -u OMP_NUM_THREADS nproc)
 SETUP = platform/setup.sh
 CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS) --test-dir
 VENV = build/venv/bin
