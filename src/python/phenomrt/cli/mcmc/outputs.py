@@ -62,7 +62,7 @@ def plot_corner(path: Path, chain: Chain, truth: NDArray[np.float64] | None) -> 
 
     size = max(5, 2.9 * len(chain.names))
     with figure(path, size, size) as drawing:
-        drawing.set_layout_engine("tight")
+        drawing.set_layout_engine("tight", rect=(0, 0.04, 1, 1))
         corner.corner(
             chain.samples,
             bins=30,

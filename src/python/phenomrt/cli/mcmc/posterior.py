@@ -15,6 +15,8 @@ from .parameters import Space
 _OVERHEAD = Network([Detector((0, 0, 0), ((0, 0, 0), (0, 0.5, 0), (0, 0, -0.5)))], 0, gmst=0)
 _HALF_WINDOW = 0.1
 _TRIAL_SNR, _TRIALS = 10, 2048
+# A Gaussian that is summed in this many steps per standard deviation is right to 1e-4.
+_STEPS_PER_WIDTH = 0.72
 _MOST_SHIFTS = 256
 _DISTANCES = 1, 20000
 _SIMULATED_SNR, _SIMULATED_SECONDS = 20, 4
@@ -41,7 +43,7 @@ def simulate(
 
 def _distance_prior(snr: float) -> DistancePrior:
     """Uniform in volume, in steps that resolve the likelihood's peak."""
-    count = int(1.5 * max(snr, _TRIAL_SNR) * math.log(_DISTANCES[1] / _DISTANCES[0]))
+    count = int(_STEPS_PER_WIDTH * max(snr, _TRIAL_SNR) * math.log(_DISTANCES[1] / _DISTANCES[0]))
     distances = np.geomspace(*_DISTANCES, min(count, 20000))
     return DistancePrior(distances, distances**3)
 
@@ -93,7 +95,7 @@ class Posterior:
         f = self._spectra.frequencies
         h = waveform(self._model, f, **self.space.sources(point))[0]
         bandwidth = math.sqrt(np.cov(f, aweights=np.abs(h) ** 2 / self._spectra.psd, ddof=0))
-        count = math.ceil(0.8 * self._time_step * 2 * math.pi * bandwidth * max(snr, _TRIAL_SNR))
+        count = math.ceil(_STEPS_PER_WIDTH * self._time_step * 2 * math.pi * bandwidth * snr)
         self._shifts = np.linspace(0, self._time_step, min(max(count, 1), _MOST_SHIFTS), False)
 
     def _scores(
