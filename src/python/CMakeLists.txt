@@ -7,11 +7,14 @@ Python_add_library(_core MODULE
   native/bilby_points.c
   native/context.c
   native/dlpack.c
+  native/grid.c
   native/likelihood.c
   native/module.c
+  native/options.c
   native/queries.c
   native/settings.c
   native/sources.c
+  native/text.c
   native/waveform.c)
 target_compile_definitions(_core PRIVATE Py_LIMITED_API=0x030B0000)
 set_target_properties(_core PROPERTIES SUFFIX .abi3.so)

@@ -51,6 +51,22 @@ def test_range_and_negative_values(run):
     assert_same(strain, expected(f, spin1z=-0.1))
 
 
+def test_text_keeps_every_digit(run):
+    f, strain = from_text(io.StringIO(run("waveform", "--delta-f", "0.03", "--backend", "cpu")))
+    np.testing.assert_array_equal(strain, phenomrt.waveform(MODEL, f, mass1=36, mass2=29))
+
+
+def test_a_table_whose_columns_are_all_ignored(run):
+    np.savetxt("bank.dat", MASSES, header="mass1")
+    table = "--sources", "bank.dat", "--ignore-columns", "mass1"
+    f, strain = from_text(io.StringIO(run("waveform", *table, "--mass1=36", *OTHER_OPTIONS)))
+    assert_same(strain, np.tile(expected(np.unique(f)), len(MASSES)))
+
+
+def test_negative_seed_is_named(run):
+    assert "--seed" in run("check", "--seed", "-1", status=2)
+
+
 @pytest.mark.parametrize("name", ["h.txt", "h.csv", "h.npy", "h.NPZ", "h.h5"])
 def test_a_table_in_every_format(run, backend, name):
     np.savetxt("f.dat", F[::-1])

@@ -112,6 +112,10 @@ def test_output_options(ctx):
         ({"mass2": None}, TypeError, "needs mass1 and mass2"),
         ({"spin1": 0.3}, TypeError, "no parameter 'spin1'"),
         ({"antenna_plus": 1}, TypeError, "detector"),
+        ({"detector": True, "antenna_plus": 1}, TypeError, "antenna_cross"),
+        ({"out": ([0] * len(F), None)}, TypeError, "out must hold arrays"),
+        ({"out": tuple(np.zeros((2, len(F)), complex)), "cross": False}, ValueError, "one result"),
+        ({"out": (np.zeros(len(F), complex), None), "dtype": "c8"}, ValueError, "out holds"),
         ({"scale": 0}, ValueError, "scale"),
         ({"dtype": float}, ValueError, "dtype"),
     ],
@@ -170,6 +174,48 @@ def test_frequencies_in_any_order(ctx, rng):
     ctx.set_frequencies(F)
     assert_same(job.result(), expected(ascending)[:, order])
     assert_same(ctx.waveform(MODEL, **BBH), expected())
+
+
+@pytest.mark.parametrize(("dtype", "bound"), [(np.complex128, 1e-10), (np.complex64, 2e-7)])
+def test_options_on_frequencies_in_any_order(ctx, rng, dtype, bound):
+    order = rng.permutation(len(F))
+    ctx.set_frequencies(F[order])
+    plus, nothing = ctx.waveform(MODEL, dtype=dtype, scale=-2, cross=False, **BBH)
+    assert nothing is None and plus.dtype == dtype
+    assert_same(plus, -2 * expected()[0, order], bound)
+    block = np.zeros((len(MASSES), 2, len(F) + 5), dtype)
+    ctx.waveform(MODEL, out=(block[:, 0, :-5], block[:, 1, :-5]), **BATCH)
+    assert_same(block[..., :-5].swapaxes(0, 1), expected_batch()[..., order], bound)
+    assert not block[..., -5:].any()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        np.float32,
+        np.int64,
+        np.ma.array,
+        lambda f: f.astype(">f8"),
+        lambda f: f.repeat(2)[::2],
+    ],
+)
+def test_any_kind_of_frequencies(ctx, form):
+    f = np.arange(20.0, 90.0)
+    ctx.set_frequencies(form(f))
+    np.testing.assert_array_equal(ctx.frequencies, f)
+    assert_same(ctx.waveform(MODEL, **BBH), expected(f))
+
+
+def test_one_line_call_grows_for_a_batch():
+    masses = np.tile(MASSES, 700)
+    strain = phenomrt.waveform(MODEL, F[::-1], **BBH | {"mass1": masses})
+    assert_same(strain, np.tile(expected_batch(), (700, 1))[..., ::-1])
+
+
+def test_frequencies_in_the_place_of_a_parameter(ctx):
+    with pytest.raises(TypeError, match="set_frequencies"):
+        ctx.waveform(MODEL, F, **BBH)
 
 
 def test_frequencies_changed_in_place_are_noticed(ctx):
@@ -263,18 +309,31 @@ def test_callers_memory(backend):
     assert_same(out, expected())
 
 
+def test_one_array_registered_by_itself(backend):
+    plus = np.zeros(len(F), complex)
+    with phenomrt.Context(registered=plus, backend=backend) as ctx:
+        ctx.set_frequencies(F)
+        ctx.waveform(MODEL, out=(plus, None), **BBH)
+    assert_same(plus, expected()[0])
+
+
 def test_calls_keep_no_references(ctx):
     out, mass = ctx.host_buffer(), float(BBH["mass1"])
+    single, own = np.dtype(np.complex64), phenomrt.phenomp_from_source(MODEL, **BBH)[0]
 
     def counts_after_calls():
         for _ in range(20):
             ctx.waveform(MODEL, mass1=mass, mass2=29, out=out)
             ctx.waveform(MODEL, mass1=mass, mass2=29, out=out, scale=2)
+            for f in F[::-1], F:
+                ctx.set_frequencies(f)
+                ctx.waveform(MODEL, mass1=mass, mass2=29, dtype=single, cross=False)
+                ctx.phenomp_waveform(MODEL, own, out=out)
             for changes in {"mass2": -1, "out": out}, {"mass2": 29, "out": (out[0], F)}:
                 with suppress(ValueError):
                     ctx.waveform(MODEL, mass1=mass, **changes)
         gc.collect()
-        return [sys.getrefcount(thing) for thing in (ctx, out, out[0], mass, F)]
+        return [sys.getrefcount(thing) for thing in (ctx, out, out[0], mass, F, single, own)]
 
     assert counts_after_calls() == counts_after_calls()
     result = weakref.ref(ctx.waveform(MODEL, **BBH)[0])

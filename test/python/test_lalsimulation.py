@@ -65,6 +65,12 @@ def test_tides_and_a_reused_dictionary(tides):
         assert_same(strain(ours.SimIMRPhenomPFrequencySequence(*start, options)), wanted, 1e-9)
 
 
+def test_single_precision_arguments_are_converted_in_double():
+    start = vector(F), *np.float32(arguments(1.5, 1.3)), ours.IMRPhenomPv2_V
+    wanted = stock.SimIMRPhenomPFrequencySequence(*start, stock.NoNRT_V, None)
+    assert_same(strain(ours.SimIMRPhenomPFrequencySequence(*start)), strain(wanted), 1e-9)
+
+
 def test_refusals():
     def call(*rest, f=F):
         return ours.SimIMRPhenomPFrequencySequence(f, *arguments(), *rest)

@@ -37,6 +37,16 @@ int to_address(PyObject *number_or_none, void *pointer) {
     return !PyErr_Occurred();
 }
 
+bool read_plain_number(PyObject *value, double *number) {
+    if (!PyFloat_Check(value) && !PyLong_CheckExact(value))
+        return false;
+    *number = PyFloat_AsDouble(value);
+    if (*number != -1 || !PyErr_Occurred())
+        return true;
+    PyErr_Clear();
+    return false;
+}
+
 static bool refuse(const char *message) {
     PyErr_SetString(PyExc_ValueError, message);
     return false;
@@ -62,6 +72,11 @@ static bool check_rows(const Py_buffer *view, Py_ssize_t count, Py_ssize_t n) {
 }
 
 static bool hold_rows(Py_buffer *view, PyObject *array, Py_ssize_t count, size_t n) {
+    if (!PyObject_CheckBuffer(array)) {
+        PyErr_Format(PyExc_TypeError, "out must hold arrays in host memory, not %R",
+                     Py_TYPE(array));
+        return false;
+    }
     return PyObject_GetBuffer(array, view, PyBUF_RECORDS) == 0
            && check_rows(view, count, (Py_ssize_t)n);
 }

@@ -9,8 +9,8 @@
 #include <phenomrt/phenomrt.h>
 
 extern PyMethodDef bilby_functions[], context_functions[], cuda_functions[], dlpack_functions[],
-    filter_functions[], likelihood_functions[], query_functions[], setting_functions[],
-    source_functions[], waveform_functions[];
+    filter_functions[], grid_functions[], likelihood_functions[], query_functions[],
+    setting_functions[], source_functions[], text_functions[], waveform_functions[];
 
 /* Python's tables hold every kind of function under one type. */
 #define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
@@ -20,6 +20,17 @@ extern PyMethodDef bilby_functions[], context_functions[], cuda_functions[], dlp
         PyThreadState *saved_thread = PyEval_SaveThread();                                         \
         statement;                                                                                 \
         PyEval_RestoreThread(saved_thread);                                                        \
+    } while (0)
+
+/* Below this many bins a call is shorter than handing the GIL to another thread and back. */
+enum { brief_bins = 2048 };
+
+#define UNLESS_BRIEF_WITHOUT_GIL(bins, statement)                                                  \
+    do {                                                                                           \
+        PyThreadState *saved_thread = (bins) < brief_bins ? NULL : PyEval_SaveThread();            \
+        statement;                                                                                 \
+        if (saved_thread)                                                                          \
+            PyEval_RestoreThread(saved_thread);                                                    \
     } while (0)
 
 /* module.c */
@@ -33,7 +44,8 @@ typedef struct {
     PyObject_HEAD prt_context *ctx; /* NULL once closed */
     PyObject *arena;                /* a capsule that destroys `ctx` when nothing refers to it */
     PyObject *lock, *acquire, *release;
-    char reordered; /* whether results must be put back in the order of the caller's frequencies */
+    PyObject *grid; /* the bytes of the caller's frequencies, (n, delta_f, f_min, f_max), or NULL */
+    PyObject *order; /* the caller's index of each sorted frequency, or NULL if they ascended */
 } context_object;
 
 int add_context_type(PyObject *module);
@@ -56,6 +68,9 @@ int to_model(PyObject *name, void *model);
 int to_size(PyObject *number, void *size);
 int to_address(PyObject *number_or_none, void *pointer);
 
+/* Reads a float or an int. For anything else it returns false and raises nothing. */
+bool read_plain_number(PyObject *value, double *number);
+
 /* The caller's arrays, held until release_output(). */
 typedef struct {
     prt_output output;
@@ -73,10 +88,41 @@ void release_output(held_output *held);
 
 int to_filter_limits(PyObject *values, void *result);
 
+/* grid.c */
+
+size_t grid_length(const prt_context *ctx);
+void record_grid(context_object *self, PyObject *grid, PyObject *order);
+PyObject *context_set_frequencies(PyObject *self, PyObject *frequencies);
+
+/* Moves results from ascending frequency to the caller's order, in place. */
+bool restore_order(PyObject *order, PyObject *plus, PyObject *cross, Py_ssize_t count);
+
 /* likelihood.c */
 
 int to_likelihood_limits(PyObject *values, void *result);
 int to_detector(PyObject *values, void *result);
+
+/* options.c */
+
+typedef struct {
+    PyObject *ndarray, *empty, *dtype, *complex128, *complex64;
+} numpy_objects;
+extern numpy_objects numpy;
+int find_option_objects(void);
+
+/* Zero is each option's default. The references are borrowed. */
+typedef struct {
+    PyObject *out, *dtype;
+    double scale;
+    bool no_cross, detector;
+} plain_options;
+
+/* These two return false, and raise nothing, for what the Python layer must convert or refuse. */
+bool read_plain_option(PyObject *name, PyObject *value, plain_options *options);
+bool options_agree(const plain_options *options);
+
+/* The caller's pair of arrays, or a new one. */
+PyObject *pair_for(const plain_options *options, size_t n);
 
 /* sources.c */
 
@@ -84,14 +130,13 @@ int add_parameter_names(PyObject *module);
 int to_source(PyObject *packed, void *source);
 int to_phenomp_source(PyObject *values, void *source);
 
-/* Reads keywords that are a source's parameters as plain numbers, and `out` if that is not NULL.
+/* Reads keywords that are a source's parameters as plain numbers, and `options` unless NULL.
  * For anything else it returns false and raises nothing: the Python layer takes those calls. */
 bool read_plain_keywords(PyObject *const *values, PyObject *names, prt_source *source,
-                         PyObject **out);
+                         plain_options *options);
 
 /* waveform.c */
 
-int find_array_maker(void);
 PyObject *context_waveform(PyObject *self, PyObject *const *args, Py_ssize_t n_args,
                            PyObject *names);
 

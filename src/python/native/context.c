@@ -155,6 +155,7 @@ static int context_init(PyObject *object, PyObject *args, PyObject *Py_UNUSED(ke
 
 static void context_dealloc(PyObject *object) {
     context_object *self = (context_object *)object;
+    record_grid(self, NULL, NULL);
     Py_XDECREF(self->arena);
     Py_XDECREF(self->lock);
     Py_XDECREF(self->acquire);
@@ -172,6 +173,7 @@ static PyObject *close_context(PyObject *Py_UNUSED(module), PyObject *object) {
     WITHOUT_GIL((void)prt_synchronize(ctx));
     context_object *self = (context_object *)object;
     self->ctx = NULL;
+    record_grid(self, NULL, NULL);
     Py_CLEAR(self->arena);
     return leave_context(object, PRT_OK);
 }
@@ -183,12 +185,16 @@ int add_context_type(PyObject *module) {
          "Return (h_plus, h_cross) at the context's frequencies.\n\n"
          "The parameters are those of phenomrt.PARAMETERS. Arrays of them give one row per\n"
          "source. phenomrt.Context describes `out` and the other options."},
+        {"set_frequencies", context_set_frequencies, METH_O,
+         "set_frequencies($self, frequencies, /)\n--\n\n"
+         "Copy the frequencies, in Hz and in any order, of the calls that follow."},
         {0}};
     static PyMemberDef members[] = {
         {"lock", T_OBJECT_EX, offsetof(context_object, lock), READONLY,
          "Held during each call. Hold it yourself to keep other threads out between calls."},
         {"_arena", T_OBJECT, offsetof(context_object, arena), READONLY, NULL},
-        {"_reordered", T_BOOL, offsetof(context_object, reordered), 0, NULL},
+        {"_grid", T_OBJECT, offsetof(context_object, grid), READONLY, NULL},
+        {"_order", T_OBJECT, offsetof(context_object, order), READONLY, NULL},
         {0}};
     static PyType_Slot slots[] = {{Py_tp_init, __extension__(void *) context_init},
                                   {Py_tp_dealloc, __extension__(void *) context_dealloc},

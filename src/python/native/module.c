@@ -2,8 +2,8 @@
 #include "binding.h"
 
 static PyMethodDef *const function_tables[] = {
-    context_functions, dlpack_functions,   query_functions,      setting_functions,
-    source_functions,  waveform_functions, likelihood_functions, bilby_functions,
+    context_functions, grid_functions,     dlpack_functions,     query_functions, setting_functions,
+    source_functions,  waveform_functions, likelihood_functions, bilby_functions, text_functions,
 #ifdef PHENOMRT_HAS_CUDA
     cuda_functions,
 #endif
@@ -78,7 +78,7 @@ static int fill(PyObject *module) {
     if (add_exceptions(module) < 0 || add_constants(module) < 0 || add_parameter_names(module) < 0
         || add_context_type(module) < 0)
         return -1;
-    return find_array_maker();
+    return find_option_objects();
 }
 
 PyMODINIT_FUNC PyInit__core(void);

@@ -1,35 +1,5 @@
-/* A context's frequencies, buffers and thresholds. */
+/* A context's description, buffers and thresholds. */
 #include "binding.h"
-
-static PyObject *set_frequencies(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *self, *result = NULL;
-    Py_buffer f;
-    if (!PyArg_ParseTuple(args, "Oy*", &self, &f))
-        return NULL;
-    prt_context *ctx = enter_context(self);
-    if (ctx) {
-        prt_status status;
-        WITHOUT_GIL(status = prt_set_frequencies(ctx, f.buf, (size_t)f.len / sizeof(double)));
-        result = leave_context(self, status);
-    }
-    PyBuffer_Release(&f);
-    return result;
-}
-
-static PyObject *set_uniform_grid(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *self;
-    prt_uniform_grid grid;
-    size_t n;
-    if (!PyArg_ParseTuple(args, "OdddO&", &self, &grid.delta_f_hz, &grid.f_min_hz, &grid.f_max_hz,
-                          to_size, &n))
-        return NULL;
-    prt_context *ctx = enter_context(self);
-    if (!ctx)
-        return NULL;
-    prt_status status;
-    WITHOUT_GIL(status = prt_set_uniform_grid(ctx, &grid, n));
-    return leave_context(self, status);
-}
 
 static PyObject *get_info(PyObject *Py_UNUSED(module), PyObject *self) {
     prt_context *ctx = enter_context(self);
@@ -96,12 +66,12 @@ static PyObject *calibrate(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     prt_status status;
     WITHOUT_GIL(status = prt_calibrate(ctx, scratch));
+    if (grid_length(ctx) == 0)
+        record_grid((context_object *)self, NULL, NULL);
     return leave_context(self, status);
 }
 
-PyMethodDef setting_functions[] = {{"set_frequencies", set_frequencies, METH_VARARGS, NULL},
-                                   {"set_uniform_grid", set_uniform_grid, METH_VARARGS, NULL},
-                                   {"get_info", get_info, METH_O, NULL},
+PyMethodDef setting_functions[] = {{"get_info", get_info, METH_O, NULL},
                                    {"arena_buffer", arena_buffer, METH_VARARGS, NULL},
                                    {"get_thresholds", get_thresholds, METH_VARARGS, NULL},
                                    {"set_thresholds", set_thresholds, METH_VARARGS, NULL},

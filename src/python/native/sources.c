@@ -12,21 +12,20 @@ static const char *const parameter_names[] = {
 
 enum {
     n_parameters = sizeof parameter_names / sizeof *parameter_names,
-    n_plain = offsetof(prt_source, antenna_plus) / sizeof(double),
-    both_masses = 1 << 0 | 1 << 1
+    both_masses = 3,
+    both_patterns = 3 << offsetof(prt_source, antenna_plus) / sizeof(double)
 };
 _Static_assert(sizeof(prt_source) == n_parameters * sizeof(double), "every field needs a name");
 
 static const prt_source default_source = {.distance_mpc = 1};
 
 /* Interned, like the keywords in Python code, so that comparing addresses usually finds them. */
-static PyObject *parameter_keys[n_parameters], *out_key;
+static PyObject *parameter_keys[n_parameters];
 
 int add_parameter_names(PyObject *module) {
     double values[n_parameters];
     memcpy(values, &default_source, sizeof values);
-    out_key = PyUnicode_InternFromString("out");
-    PyObject *defaults = out_key ? PyDict_New() : NULL;
+    PyObject *defaults = PyDict_New();
     for (int i = 0; defaults && i < n_parameters; i++) {
         parameter_keys[i] = PyUnicode_InternFromString(parameter_names[i]);
         PyObject *value = parameter_keys[i] ? PyFloat_FromDouble(values[i]) : NULL;
@@ -39,39 +38,38 @@ int add_parameter_names(PyObject *module) {
     return result;
 }
 
-static int find_plain_parameter(PyObject *name) {
-    for (int i = 0; i < n_plain; i++)
+static int find_interned(PyObject *name) {
+    for (int i = 0; i < n_parameters; i++)
         if (name == parameter_keys[i])
             return i;
-    for (int i = 0; i < n_plain; i++)
+    return -1;
+}
+
+static int find_equal(PyObject *name) {
+    for (int i = 0; i < n_parameters; i++)
         if (PyUnicode_Compare(name, parameter_keys[i]) == 0)
             return i;
     return -1;
 }
 
 bool read_plain_keywords(PyObject *const *values, PyObject *names, prt_source *source,
-                         PyObject **out) {
+                         plain_options *options) {
     double fields[n_parameters];
     memcpy(fields, &default_source, sizeof fields);
     unsigned seen = 0;
     for (Py_ssize_t i = 0, n = names ? PyTuple_Size(names) : 0; i < n; i++) {
         PyObject *name = PyTuple_GetItem(names, i), *value = values[i];
-        if (out && name == out_key) {
-            *out = value;
+        int field = find_interned(name);
+        if (field < 0 && options && read_plain_option(name, value, options))
             continue;
-        }
-        int field = find_plain_parameter(name);
-        if (field < 0 || !(PyFloat_Check(value) || PyLong_Check(value)))
+        field = field < 0 ? find_equal(name) : field;
+        if (field < 0 || !read_plain_number(value, &fields[field]))
             return false;
-        fields[field] = PyFloat_Check(value) ? PyFloat_AsDouble(value) : PyLong_AsDouble(value);
-        if (fields[field] == -1 && PyErr_Occurred()) {
-            PyErr_Clear();
-            return false;
-        }
         seen |= 1U << field;
     }
     memcpy(source, fields, sizeof fields);
-    return (seen & both_masses) == both_masses;
+    unsigned needed = both_masses | (options && options->detector ? both_patterns : 0);
+    return (seen & (both_masses | both_patterns)) == needed && (!options || options_agree(options));
 }
 
 static PyObject *pack_plain_source(PyObject *Py_UNUSED(module), PyObject *const *args,

@@ -1,55 +1,30 @@
 /* The calls that compute strain. */
 #include "binding.h"
 
-/* Below this many bins a call is shorter than handing the GIL to another thread and back. */
-enum { brief_bins = 2048 };
-
-static PyObject *numpy_empty, *complex128;
-
-int find_array_maker(void) {
-    PyObject *numpy = PyImport_ImportModule("numpy");
-    numpy_empty = numpy ? PyObject_GetAttrString(numpy, "empty") : NULL;
-    complex128 = numpy_empty ? PyObject_CallMethod(numpy, "dtype", "s", "complex128") : NULL;
-    Py_XDECREF(numpy);
-    return complex128 ? 0 : -1;
-}
-
-static size_t grid_length(const prt_context *ctx) {
-    prt_info info;
-    prt_get_info(ctx, &info);
-    return info.n_frequencies;
-}
-
-static PyObject *new_pair(size_t n) {
-    PyObject *length = PyLong_FromSize_t(n), *pair = length ? PyTuple_New(2) : NULL;
-    for (int i = 0; pair && i < 2; i++) {
-        PyObject *array = PyObject_CallFunctionObjArgs(numpy_empty, length, complex128, NULL);
-        if (!array || PyTuple_SetItem(pair, i, array) < 0)
-            Py_CLEAR(pair);
-    }
-    Py_XDECREF(length);
-    return pair;
-}
-
-/* Computes `source`, or `own` if that is NULL, and leaves the context. */
+/* Computes `source`, or `own` if that is NULL, leaves the context and returns the pair. */
 static PyObject *fill_and_leave(PyObject *self, prt_model model, const prt_source *source,
-                                const prt_phenomp_source *own, PyObject *plus, PyObject *cross,
-                                double scale) {
+                                const prt_phenomp_source *own, const plain_options *options) {
     prt_context *ctx = ((context_object *)self)->ctx;
     size_t n = grid_length(ctx);
+    PyObject *pair = pair_for(options, n), *order = ((context_object *)self)->order;
+    if (!pair)
+        return leave_with(self, PRT_OK, NULL);
+    PyObject *plus = PyTuple_GetItem(pair, 0), *cross = PyTuple_GetItem(pair, 1);
     held_output held;
     if (!hold_output(&held, plus, cross, single_source, n)) {
-        release_context(self);
-        return NULL;
+        Py_DECREF(pair);
+        return leave_with(self, PRT_OK, NULL);
     }
-    held.output.scale = scale;
-    PyThreadState *saved = n < brief_bins ? NULL : PyEval_SaveThread();
-    prt_status status = source ? prt_waveform_into(ctx, model, source, &held.output)
-                               : prt_phenomp_waveform(ctx, model, own, &held.output);
-    if (saved)
-        PyEval_RestoreThread(saved);
+    held.output.scale = options->scale;
+    held.output.detector = options->detector;
+    prt_status status;
+    UNLESS_BRIEF_WITHOUT_GIL(n, status = source
+                                             ? prt_waveform_into(ctx, model, source, &held.output)
+                                             : prt_phenomp_waveform(ctx, model, own, &held.output));
     release_output(&held);
-    return leave_context(self, status);
+    if (status == PRT_OK && order && !restore_order(order, plus, cross, single_source))
+        Py_CLEAR(pair);
+    return leave_with(self, status, pair);
 }
 
 static PyObject *forward_to_python(PyObject *self, PyObject *const *args, Py_ssize_t n_args,
@@ -69,46 +44,37 @@ static PyObject *forward_to_python(PyObject *self, PyObject *const *args, Py_ssi
     return result;
 }
 
-/* One source in plain numbers, on an ascending grid, never runs a line of Python. */
+/* One source in plain numbers never runs a line of Python. */
 PyObject *context_waveform(PyObject *self, PyObject *const *args, Py_ssize_t n_args,
                            PyObject *names) {
+    if (n_args > 1)
+        return PyErr_Format(
+            PyExc_TypeError,
+            "waveform takes the model, then keywords: the frequencies go to set_frequencies");
     prt_source source;
-    PyObject *out = Py_None;
-    if (n_args != 1 || !read_plain_keywords(args + 1, names, &source, &out)
-        || (out != Py_None && !(PyTuple_CheckExact(out) && PyTuple_Size(out) == 2)))
+    plain_options options = {0};
+    if (n_args != 1 || !((context_object *)self)->grid
+        || !read_plain_keywords(args + 1, names, &source, &options))
         return forward_to_python(self, args, n_args, names);
     prt_model model;
-    prt_context *ctx = to_model(args[0], &model) ? enter_context(self) : NULL;
-    if (!ctx)
-        return NULL;
-    size_t n = grid_length(ctx);
-    if (n == 0 || ((context_object *)self)->reordered) {
-        release_context(self);
-        return forward_to_python(self, args, n_args, names);
-    }
-    PyObject *pair = out == Py_None ? new_pair(n) : Py_NewRef(out);
-    if (!pair) {
-        release_context(self);
-        return NULL;
-    }
-    PyObject *done = fill_and_leave(self, model, &source, NULL, PyTuple_GetItem(pair, 0),
-                                    PyTuple_GetItem(pair, 1), 1);
-    if (!done)
-        Py_CLEAR(pair);
-    Py_XDECREF(done);
-    return pair;
+    return to_model(args[0], &model) && enter_context(self)
+               ? fill_and_leave(self, model, &source, NULL, &options)
+               : NULL;
 }
 
+/* Without a pair of arrays and a scale, it makes new arrays. */
 static PyObject *phenomp_waveform(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *self, *plus, *cross;
+    PyObject *self, *plus = NULL, *cross = NULL;
     prt_model model;
     prt_phenomp_source own;
-    double scale;
-    if (!PyArg_ParseTuple(args, "OO&O&OOd", &self, to_model, &model, to_phenomp_source, &own, &plus,
-                          &cross, &scale)
-        || !enter_context(self))
+    plain_options options = {0};
+    if (!PyArg_ParseTuple(args, "OO&O&|OOd", &self, to_model, &model, to_phenomp_source, &own,
+                          &plus, &cross, &options.scale)
+        || (cross && !(options.out = PyTuple_Pack(2, plus, cross))))
         return NULL;
-    return fill_and_leave(self, model, NULL, &own, plus, cross, scale);
+    PyObject *pair = enter_context(self) ? fill_and_leave(self, model, NULL, &own, &options) : NULL;
+    Py_XDECREF(options.out);
+    return pair;
 }
 
 static prt_status dispatch(prt_context *ctx, prt_model model, const prt_source *sources,

@@ -6,17 +6,18 @@ from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from . import _core, device
 from .config import BACKENDS, ArenaBytes, Config, Info, Thresholds
 from .dlpack import DeviceArray, stream_handle
-from .grid import Grid
-from .jobs import Job, Strain, restore_order
+from .grid import frequency_array, set_sorted
+from .jobs import Job, Strain
 from .locks import fork_safe_lock
 from .request import STRAIN_TYPES, Output, Request, strain_type
 from .sources import MODELS, PhenomPSource, model_name, pack_sources
 
+_FREQUENCY_BYTES = np.dtype(np.float64).itemsize
 _LARGEST_HEAP_BLOCK = (32 << 20) - (16 << 10)
 
 
@@ -50,6 +51,10 @@ class Context(_core.Context):
     thresholds, and has an arena of its own.
     """
 
+    # The extension module calls these.
+    _frequency_array = staticmethod(frequency_array)
+    _set_sorted = set_sorted
+
     def __init__(
         self,
         max_frequencies: int = Config.max_frequencies,
@@ -59,8 +64,9 @@ class Context(_core.Context):
         **options: Any,
     ) -> None:
         self.config = Config(max_frequencies, **options)
-        self._grid = Grid()
         self._thresholds: dict[str, Thresholds] = {}
+        if isinstance(registered, np.ndarray):
+            registered = [registered]
         views = tuple(memoryview(array) for array in registered)
         host = None if memory is None else memoryview(memory)
         super().__init__(self.config.numbers(), fork_safe_lock(), host, views)
@@ -71,7 +77,6 @@ class Context(_core.Context):
         with self.lock:
             if self._arena is not None:
                 _core.close(self)
-                self._grid = Grid()
                 vars(self).pop("_device_statuses", None)
 
     def __enter__(self) -> Self:
@@ -82,7 +87,7 @@ class Context(_core.Context):
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self.lock:
-            grid = (self._grid.uniform or self.frequencies) if self.info.n_frequencies else None
+            grid = self._grid if self.info.n_frequencies else None
             return _restore, (type(self), self.config, grid, dict(self._thresholds))
 
     def __repr__(self) -> str:
@@ -98,18 +103,16 @@ class Context(_core.Context):
     @property
     def n_frequencies(self) -> int:
         """The length of a waveform."""
-        return self._grid.n
+        grid = self._grid
+        return grid[0] if isinstance(grid, tuple) else len(grid or b"") // _FREQUENCY_BYTES
 
     @property
     def frequencies(self) -> NDArray[np.float64]:
         """A copy of the frequencies, in Hz."""
-        with self.lock:
-            return self._grid.frequencies()
-
-    def set_frequencies(self, frequencies: ArrayLike) -> None:
-        """Copies the frequencies, in Hz and in any order, of the calls that follow."""
-        with self.lock:
-            self._grid.set_sequence(self, frequencies)
+        grid = self._grid
+        if isinstance(grid, tuple):
+            return np.arange(grid[0], dtype=np.float64) * grid[1]
+        return np.frombuffer(grid or b"").copy()
 
     def set_uniform_grid(
         self, n: int, delta_f: float, f_lower: float, f_final: float = 0.0
@@ -118,8 +121,14 @@ class Context(_core.Context):
 
         An `f_final` of 0 means the model's cut-off. `uniform_length` gives LALSimulation's `n`.
         """
-        with self.lock:
-            self._grid.set_uniform(self, (float(delta_f), float(f_lower), float(f_final), n))
+        _core.set_uniform_grid(self, delta_f, f_lower, f_final, n)
+
+    def _set_grid(self, grid: bytes | tuple[int, float, float, float] | None) -> None:
+        """Takes another context's `_grid`."""
+        if isinstance(grid, tuple):
+            self.set_uniform_grid(*grid)
+        elif grid is not None:
+            self.set_frequencies(np.frombuffer(grid))
 
     def _general_waveform(self, model: str, **arguments: Any) -> Strain:
         """Takes the calls of `waveform` that are more than one source in plain numbers."""
@@ -139,9 +148,7 @@ class Context(_core.Context):
         output = Output(out, dtype, scale, cross)
         with self.lock:
             strain = output.arrays(np.empty, (self._require_length(),))
-            _core.phenomp_waveform(self, model, source, *strain, scale)
-            restore_order(strain, self._grid.order)
-        return strain
+            return _core.phenomp_waveform(self, model, source, *strain, scale)
 
     def submit(self, model: str, /, **arguments: Any) -> Job:
         """Starts `waveform` on a free stream, or raises `BusyError` if none is free.
@@ -237,18 +244,14 @@ class Context(_core.Context):
         bins = self.config.max_frequencies * max(self.config.buffer_rows, 1)
         scratch = np.zeros((2, bins), np.complex128)
         with self.lock:
-            try:
-                _core.calibrate(self, _core.address_of(scratch), scratch.nbytes)
-            finally:
-                if not self.info.n_frequencies:
-                    self._grid, self._reordered = Grid(), False
+            _core.calibrate(self, _core.address_of(scratch), scratch.nbytes)
             self._thresholds = {model: self.thresholds(model) for model in MODELS}
 
     def _require_length(self) -> int:
-        if not self._grid.n:
+        if self._grid is None:
             self.synchronize()  # which raises if the reason is that the context is closed
             raise ValueError("there are no frequencies yet: call set_frequencies")
-        return self._grid.n
+        return self.n_frequencies
 
     def _require_gpu(self) -> None:
         if self.info.gpu is None:
@@ -277,10 +280,7 @@ def _restore(
     kind: type[Context], config: Config, grid: Any, thresholds: dict[str, Thresholds]
 ) -> Context:
     ctx = kind(**vars(config))
-    if isinstance(grid, tuple):
-        ctx._grid.set_uniform(ctx, grid)
-    elif grid is not None:
-        ctx.set_frequencies(grid)
+    ctx._set_grid(grid)
     for model, values in thresholds.items():
         ctx.set_thresholds(model, values)
     return ctx

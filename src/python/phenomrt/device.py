@@ -88,7 +88,7 @@ def waveform(ctx: "Context", request: Request, stream: int, wait: bool) -> tuple
     if not sources.count:
         return strain
 
-    if ctx._reordered:
+    if ctx._order is not None:
         _through_host(ctx, request, rows, statuses)
     else:
         enqueue = partial(
@@ -119,7 +119,7 @@ def prepare(
 ) -> tuple[DeviceArray, NDArray[np.uint64]]:
     """`Context.prepare_device`, under the context's lock."""
     ctx._require_length()
-    if ctx._reordered:
+    if ctx._order is not None:
         raise ValueError("a kernel's tables need the frequencies in ascending order")
     sources = request.sources
     shape = sources.count, _core.PREPARED_BYTES // np.dtype(np.float64).itemsize

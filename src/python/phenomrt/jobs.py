@@ -28,15 +28,6 @@ class Status(IntEnum):
     INVALID = _core.ERROR_PARAMETER
 
 
-def restore_order(strain: Strain, order: NDArray[np.intp] | None) -> None:
-    """Moves results from ascending frequency to the caller's order, in place."""
-    if order is not None:
-        for array in strain:
-            if array is not None:
-                for row in np.atleast_2d(np.asarray(array)):
-                    row[order] = row.copy()
-
-
 def raise_if_invalid(
     ctx: "Context", request: Request, statuses: NDArray[np.int32], dtype: np.dtype[Any]
 ) -> None:
@@ -85,18 +76,19 @@ class Job:
         sources = request.sources
         request.check_count(ctx.config.max_batch)
         self._address = sources.address
+        self._count = sources.count if sources.shape else _SINGLE_SOURCE
         if sources.on_gpu:
             self._await_gpu_sources()
         with ctx.lock:
             shape = (*sources.shape, ctx._require_length())
             self._strain: Strain = request.output.arrays(np.empty, shape)
-            self._order = ctx._grid.order
+            self._order = ctx._order
             with self._tolerating_a_batch():
                 self._ticket = _core.run(
                     ctx,
                     request.model,
                     self._address,
-                    sources.count if sources.shape else _SINGLE_SOURCE,
+                    self._count,
                     *self._strain,
                     request.output.scale,
                     request.detector,
@@ -120,7 +112,8 @@ class Job:
             self._address = _core.address_of(self._row)
 
     def _conclude(self) -> None:
-        restore_order(self._strain, self._order)
+        if self._order is not None:
+            _core.restore_order(self._order, *self._strain, self._count)
         if self._request.statuses is None and self._request.sources.shape:
             dtype = np.asarray(self._strain[0]).dtype
             raise_if_invalid(self._ctx, self._request, self._statuses, dtype)

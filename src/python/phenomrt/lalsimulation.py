@@ -4,16 +4,15 @@ LALSuite itself is not needed.
 """
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from .context import Context
 from .lal_options import read_options
 from .shared import shared_context
-from .sources import PhenomPSource
 
 # LALSuite's values.
 IMRPhenomPv1_V, IMRPhenomPv2_V, IMRPhenomPv2NRTidal_V = 0, 1, 2
@@ -21,6 +20,9 @@ NRTidal_V, NRTidalv2_V, NoNRT_V = 0, 1, 6
 MSUN_SI = 1.9884098706980507e30
 PC_SI = 3.085677581491367e16
 
+_MEGAPARSEC = 1e6 * PC_SI
+_MATTER = ("lambda1", "lambda2", "quadrupole1", "quadrupole2")
+_NO_MATTER = (0.0,) * len(_MATTER)
 _BLACK_HOLE_MODELS = {IMRPhenomPv1_V: "IMRPhenomP", IMRPhenomPv2_V: "IMRPhenomPv2"}
 _TIDAL_MODELS = {NRTidal_V: "IMRPhenomPv2_NRTidal", NRTidalv2_V: "IMRPhenomPv2_NRTidalv2"}
 
@@ -66,6 +68,10 @@ def _model(version: int, tides: int) -> str:
     return model
 
 
+def _matter(extra_params: Any) -> tuple[float, ...]:
+    return tuple(map(read_options(extra_params).get, _MATTER, _NO_MATTER))
+
+
 def _last_arguments(
     NRTidal_version: int = NRTidal_V, extra_params: Any = None, buf: Context | None = None
 ) -> tuple[int, Any, Context | None]:
@@ -95,27 +101,18 @@ def SimIMRPhenomPFrequencySequence(
     After `version` come `extra_params, buf`, or `NRTidal_version, extra_params, buf`. Both may be
     None. Without a buffer the call runs on the CPU.
     """
-    if rest and not isinstance(rest[0], Integral):
+    if rest and not hasattr(rest[0], "__index__"):
         rest = (named.pop("NRTidal_version", NRTidal_V), *rest)
     tides, extra_params, buf = _last_arguments(*rest, **named)
-    masses = m1_SI / MSUN_SI, m2_SI / MSUN_SI
-    matter = {} if extra_params is None else read_options(extra_params)
-    source = PhenomPSource(
-        *masses,
-        chi1_l,
-        chi2_l,
-        chip,
-        thetaJ,
-        alpha0,
-        phic,
-        distance / (1e6 * PC_SI),
-        f_ref,
-        **matter,
-    )
+    # In the order of PhenomPSource, which would take a fifth of a short call to make.
+    source = (
+        float(m1_SI) / MSUN_SI, float(m2_SI) / MSUN_SI, chi1_l, chi2_l, chip, thetaJ, alpha0, phic,
+        float(distance) / _MEGAPARSEC, f_ref,
+    ) + (_NO_MATTER if extra_params is None else _matter(extra_params))  # fmt: skip
     f = np.asanyarray(freqs.data if hasattr(freqs, "length") else freqs)
     ctx = buf or shared_context(f.size)
     with ctx.lock:
         ctx.set_frequencies(f)
-        plus, cross = ctx.phenomp_waveform(_model(version, tides), source)
+        plus, cross = _core.phenomp_waveform(ctx, _model(version, tides), source)
     f0 = f.item(0)
     return FrequencySeries(Sequence(plus), f0), FrequencySeries(Sequence(cross), f0)

@@ -71,11 +71,9 @@ def fd_waveform(**p: Any) -> tuple[Any, Any]:
             ctx.waveform(model, detector=True, antenna_plus=a, antenna_cross=b, **source)[0]
             for a, b in ((cos, sin), (-sin, cos))
         )
-    elif p.get("return_hc", True):
-        plus, cross = ctx.waveform(model, **source)
     else:
-        plus, cross = ctx.waveform(model, out=(np.empty(n, complex), None), **source)
-    epoch = -1 / delta_f
+        plus, cross = ctx.waveform(model, cross=p.get("return_hc", True), **source)
+    epoch = np.float64(-1 / delta_f)
     return (
         FrequencySeries(plus, delta_f, epoch, copy=False),
         None if cross is None else FrequencySeries(cross, delta_f, epoch, copy=False),

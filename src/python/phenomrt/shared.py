@@ -7,12 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _core
 from .context import Context
-from .jobs import Strain
+from .jobs import Job, Strain
 from .request import Request
 
 _SMALLEST_GRID = 4096
+
+
+class _SharedContext(Context):
+    def _general_waveform(self, model: str, **arguments: Any) -> Strain:
+        """Passes a batch that is too large on to a larger context."""
+        ctx: Context = self
+        request = Request(model, **arguments)
+        if request.sources.count > self.config.max_batch:
+            ctx = shared_context(0, self.config.backend, request.sources.count)
+            ctx._set_grid(self._grid)
+        return Job(ctx, request, submit=False).result()
 
 
 class _Contexts(threading.local):
@@ -30,7 +40,7 @@ def shared_context(n_frequencies: int, backend: str = "cpu", batch: int = 1) -> 
     if ctx and n_frequencies <= ctx.config.max_frequencies and batch <= ctx.config.max_batch:
         return ctx
     # A quarter to spare keeps a slowly growing caller from making a context for each call.
-    ctx = _contexts.by_backend[backend] = Context(
+    ctx = _contexts.by_backend[backend] = _SharedContext(
         max(n_frequencies * 5 // 4, ctx.config.max_frequencies if ctx else _SMALLEST_GRID),
         max_batch=max(batch * 5 // 4, ctx.config.max_batch if ctx else 1),
         backend=backend,
@@ -40,10 +50,10 @@ def shared_context(n_frequencies: int, backend: str = "cpu", batch: int = 1) -> 
     return ctx
 
 
-def context_on(frequencies: ArrayLike, backend: str = "cpu", batch: int = 1) -> Context:
+def context_on(frequencies: ArrayLike, backend: str = "cpu") -> Context:
     """`shared_context`, set to these frequencies."""
     f = np.asanyarray(frequencies)
-    ctx = shared_context(f.size, backend, batch)
+    ctx = shared_context(f.size, backend)
     ctx.set_frequencies(f)
     return ctx
 
@@ -52,7 +62,4 @@ def waveform(
     model: str, frequencies: ArrayLike, *, backend: str = "cpu", **parameters: Any
 ) -> Strain:
     """(h_plus, h_cross) at frequencies in Hz, with the keywords of `Context.waveform`."""
-    batch = 1
-    if not _core.pack_plain_source(**parameters):
-        batch = Request(model, **parameters).sources.count
-    return context_on(frequencies, backend, batch).waveform(model, **parameters)
+    return context_on(frequencies, backend).waveform(model, **parameters)

@@ -29,11 +29,11 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
 
 
-def _build_parser() -> argparse.ArgumentParser:
+def _build_parser(names: Sequence[str]) -> argparse.ArgumentParser:
     parser = _Parser(prog="phenomrt", description="Fast frequency-domain gravitational waveforms.")
     parser.add_argument("--version", action="version", version=f"phenomrt {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
-    for name in COMMANDS:
+    for name in names:
         module = import_module(f"{__name__}.{name}")
         description = module.__doc__ or ""
         command = commands.add_parser(
@@ -55,7 +55,9 @@ def _cause(error: Exception) -> str:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command, and returns its exit status."""
-    parser = _build_parser()
+    argv = sys.argv[1:] if argv is None else argv
+    # Importing the other sub-commands would only slow the start.
+    parser = _build_parser(argv[:1] if argv and argv[0] in COMMANDS else COMMANDS)
     args = parser.parse_args(argv)
     if args.command is None:
         parser.print_help()

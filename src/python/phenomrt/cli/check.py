@@ -24,7 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="random sources for each model (default: %(default)s)",
     )
-    parser.add_argument("--seed", type=int, default=0, help="of those sources (default: 0)")
+    parser.add_argument(
+        "--seed", type=common.seed_argument, default=0, help="of those sources (default: 0)"
+    )
     common.add_backend_options(parser)
 
 

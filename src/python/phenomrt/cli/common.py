@@ -42,6 +42,13 @@ def positive_int(text: str) -> int:
     return int(value)
 
 
+def seed_argument(text: str) -> int:
+    """An option's type."""
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 up")
+    return int(text)
+
+
 def model_argument(text: str) -> str:
     """An option's type: a model's name in any letter case."""
     try:

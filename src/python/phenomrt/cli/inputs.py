@@ -59,6 +59,11 @@ def _named_model(table: Table) -> str | None:
     return first
 
 
+def _is_numeric(table: Table, column: int) -> bool:
+    cells = table.text(column)
+    return table.has_numbers(column) or all(re.match(r"[-+.]?\d", cell) for cell in cells)
+
+
 def read_sources(path: Path, ignored: Collection[str] = ()) -> SourceTable:
     """Reads a source from each row. A column of numbers that is no parameter is refused."""
     table = read_table(path, [s for name in SOURCE_PARAMETERS for s in spellings(name)])
@@ -73,9 +78,7 @@ def read_sources(path: Path, ignored: Collection[str] = ()) -> SourceTable:
     }
     known = {simplify(s) for name in SOURCE_PARAMETERS for s in spellings(name)}
     for column, name in enumerate(table.names):
-        cells = table.text(column)
-        numeric = table.has_numbers(column) or all(re.match(r"[-+.]?\d", cell) for cell in cells)
-        if simplify(name) not in known | passed_over and numeric:
+        if simplify(name) not in known | passed_over and _is_numeric(table, column):
             raise table.error(
                 None,
                 f"{name!r} is not a parameter in solar masses, Mpc, radians or Hz: "

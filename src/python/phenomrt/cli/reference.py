@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable, Iterator
 from importlib.resources import files
 from importlib.util import find_spec
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..sources import PARAMETERS
 
 SPINS = PARAMETERS[PARAMETERS.index("spin1x") : PARAMETERS.index("spin2z") + 1]
+_get_spins = itemgetter(*SPINS)
 
 
 class Case(NamedTuple):
@@ -73,6 +75,19 @@ def random_source(rng: np.random.Generator, model: str) -> dict[str, float]:
     return {name: float(value) for name, value in values.items()}
 
 
+def lal_dictionary(source: dict[str, float]) -> Any:
+    """A source's tides, if it has any. LALSimulation writes into this, so each call needs one."""
+    if not (source["lambda1"] or source["lambda2"]):
+        return None
+    import lal
+    import lalsimulation as ls
+
+    options = lal.CreateDict()
+    ls.SimInspiralWaveformParamsInsertTidalLambda1(options, source["lambda1"])
+    ls.SimInspiralWaveformParamsInsertTidalLambda2(options, source["lambda2"])
+    return options
+
+
 def lalsimulation_on(model: str, frequencies: NDArray[np.float64]) -> Callable[..., Any]:
     """A function from a source's parameters to LALSimulation's polarisations.
 
@@ -86,19 +101,15 @@ def lalsimulation_on(model: str, frequencies: NDArray[np.float64]) -> Callable[.
     approximant = getattr(ls, model)
 
     def strain(**p: float) -> Any:
-        # LALSimulation writes into the dictionary, so each call needs its own.
-        options = lal.CreateDict()
-        ls.SimInspiralWaveformParamsInsertTidalLambda1(options, p.get("lambda1", 0))
-        ls.SimInspiralWaveformParamsInsertTidalLambda2(options, p.get("lambda2", 0))
         plus, cross = ls.SimInspiralChooseFDWaveformSequence(
             p["coa_phase"],
             p["mass1"] * lal.MSUN_SI,
             p["mass2"] * lal.MSUN_SI,
-            *(p[name] for name in SPINS),
+            *_get_spins(p),
             p["f_ref"],
             p["distance"] * 1e6 * lal.PC_SI,
             p["inclination"],
-            options,
+            lal_dictionary(p),
             approximant,
             grid,
         )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from ..files import atomic_path
 from .common import progress, require_package
 
@@ -40,7 +41,7 @@ def _print_rows(file: TextIO, w: Waveforms, separator: str) -> None:
         rows = np.arange(start, min(start + _ROWS_PER_WRITE, plus.size))
         p, c = plus[rows], cross[rows]
         columns = [rows // n] * batch + [w.frequency[rows % n], p.real, p.imag, c.real, c.imag]
-        np.savetxt(file, np.column_stack(columns), "%.17g", separator)
+        file.write(_core.format_rows(np.column_stack(columns), len(columns), separator))
 
 
 def _text_writer(separator: str) -> Callable[[Path, Waveforms], None]:

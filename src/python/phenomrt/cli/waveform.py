@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import MODELS, Context, SourceError, _core, pack_sources
+from .. import MODELS, PARAMETERS, Context, SourceError, _core, pack_sources
 from ..files import Table, check_outputs
 from . import common
 from .inputs import SOURCE_PARAMETERS, read_frequencies, read_sources
@@ -167,7 +167,8 @@ def run(args: argparse.Namespace) -> int:
         except ValueError as error:
             raise _located(error, frequency_table) from None
         if table:
-            strain = _compute_table(ctx, model, table, pack_sources(**parameters))
+            rows = np.broadcast_to(pack_sources(**parameters), (count, len(PARAMETERS)))
+            strain = _compute_table(ctx, model, table, rows)
         else:
             strain = ctx.waveform(model, **parameters)
     waveforms = Waveforms(model, parameters, f, *strain)

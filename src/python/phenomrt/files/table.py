@@ -23,6 +23,7 @@ _STARTS_LIKE_A_NUMBER = re.compile(r"[-+]?[.,]?\d|#")
 _GROUPED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
 # A typeset minus, Fortran's exponents and the decimal comma.
 _SPELLINGS = str.maketrans("\N{MINUS SIGN}dD,", "-ee.")
+_RESPELT = re.compile(f"[{''.join(map(chr, _SPELLINGS))}]")
 
 
 _Line = tuple[int, str]
@@ -40,8 +41,10 @@ def simplify(name: str) -> str:
 
 
 def _number(cell: str) -> float | None:
+    if "_" in cell:
+        return None
     try:
-        return None if "_" in cell else float(cell.translate(_SPELLINGS))
+        return float(cell.translate(_SPELLINGS) if _RESPELT.search(cell) else cell)
     except ValueError:
         return None
 
@@ -52,7 +55,7 @@ def _split(lines: Sequence[_Line], delimiter: str) -> Iterator[_Row]:
     reader = csv.reader(chain(texts, [""]), delimiter=delimiter, skipinitialspace=True)
     start = 0
     for fields in reader:
-        cells = [field.strip() for field in fields]
+        cells = list(map(str.strip, fields))
         while cells and not cells[-1]:
             cells.pop()
         if cells:
