@@ -49,10 +49,10 @@ test-full: test
 gpu-check: gpu-check-c venv
 	PHENOMRT_REQUIRE_GPU=1 $(VENV)/pytest -m gpu
 
-# One test at a time, since some of them watch the device's free memory.
+# One test at a time: some watch the device's free memory, and sanitizers that share a GPU crawl.
 gpu-check-c: test-build
 	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -j 1 -L 'cuda|sweep'
-	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -L compute-sanitizer
+	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -j 1 -L compute-sanitizer
 
 bench: test-build
 	@test -x build/test/test/bench/bench_single || { echo "make bench needs LALSimulation"; exit 1; }

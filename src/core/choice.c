@@ -16,10 +16,14 @@ prt_thresholds prt_default_thresholds(const prt_context *ctx, prt_model model) {
     const double bus_ns = 0.61, copy_ns = 3.1, launch_ns = 10e3, set_up_ns = 15e3;
     double core_ns = prt_model_row(model)->cost * slowdown[ctx->config.isa];
     double cpu_ns = core_ns / ctx->config.n_threads;
-    return (prt_thresholds){.pinned = break_even(cpu_ns, bus_ns, launch_ns),
-                            .ordinary = break_even(cpu_ns, copy_ns, launch_ns),
-                            .batch_pinned = break_even(cpu_ns, bus_ns, launch_ns + set_up_ns),
-                            .batch_ordinary = break_even(cpu_ns, copy_ns, launch_ns + set_up_ns)};
+    /* Past its cache one core is held to the speed of memory, whatever the model. */
+    size_t memory_bound = ctx->config.n_threads == 1 ? 300000 : SIZE_MAX;
+    return (prt_thresholds){
+        .pinned = break_even(cpu_ns, bus_ns, launch_ns),
+        .ordinary = at_most(break_even(cpu_ns, copy_ns, launch_ns), memory_bound),
+        .batch_pinned = break_even(cpu_ns, bus_ns, launch_ns + set_up_ns),
+        .batch_ordinary =
+            at_most(break_even(cpu_ns, copy_ns, launch_ns + set_up_ns), memory_bound)};
 }
 
 static prt_backend choose(const prt_context *ctx, size_t work, size_t threshold) {

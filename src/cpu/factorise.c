@@ -25,15 +25,6 @@ PRT_INLINE bin load_bin_in_block(const prt_tables *t, size_t first, size_t bins,
     return b;
 }
 
-/* Asks for a later block's entries, a few in each turn of a loop, so that they arrive meanwhile. */
-PRT_INLINE void prefetch_bin(const prt_tables *t, size_t first, size_t vector) {
-    size_t ahead = (first + (vector + 2 * (size_t)block_vectors) * PRT_LANES) * sizeof(double);
-    prefetch_at(t->f_hz, ahead);
-    prefetch_at(t->inverse_cbrt, ahead);
-    prefetch_at(t->log, ahead);
-    prefetch_at(t->inverse_root4, ahead);
-}
-
 #define DEFINE(id, F, name, traits, ...)                                                           \
     static void factorise_##F(const coefficients *restrict c, const prt_tables *restrict tables,   \
                               size_t begin, size_t bins, factors *restrict block) {                \
@@ -45,7 +36,7 @@ PRT_INLINE void prefetch_bin(const prt_tables *t, size_t first, size_t vector) {
             b.head_start = head_start;                                                             \
             if (i + 1 < vectors)                                                                   \
                 head_start = F##_head_start(&c->F, load_bin_in_block(tables, begin, bins, i + 1)); \
-            prefetch_bin(tables, begin, i);                                                        \
+            prefetch_bin(tables, begin + i * PRT_LANES);                                           \
             block->carrier[i] = sloped(F##_carrier(&c->F, b), b);                                  \
             u[i] = b.u;                                                                            \
         }                                                                                          \

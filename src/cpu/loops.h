@@ -39,6 +39,15 @@ PRT_INLINE void prefetch_at(const void *array, size_t offset) {
         (const void *)((uintptr_t)array + offset)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Asks for a later block's entries, a few in each turn of a loop, so that they arrive meanwhile. */
+PRT_INLINE void prefetch_bin(const prt_tables *t, size_t present) {
+    size_t ahead = (present + 2 * (size_t)block_bins) * sizeof(double);
+    prefetch_at(t->f_hz, ahead);
+    prefetch_at(t->inverse_cbrt, ahead);
+    prefetch_at(t->log, ahead);
+    prefetch_at(t->inverse_root4, ahead);
+}
+
 /* Puts a prepared source in every lane. */
 void PER_ISA(spread)(prt_model model, const prt_prepared *prepared, coefficients *c);
 

@@ -75,13 +75,16 @@ bool can_count_allocations(void) {
 }
 
 usage usage_now(void) {
-    struct rusage used;
-    getrusage(RUSAGE_SELF, &used);
-    return (usage){heap_calls, mapping_calls, used.ru_minflt + used.ru_majflt};
+    struct rusage all, own;
+    getrusage(RUSAGE_SELF, &all);
+    getrusage(RUSAGE_THREAD, &own);
+    return (usage){heap_calls, mapping_calls, all.ru_minflt + all.ru_majflt,
+                   own.ru_minflt + own.ru_majflt};
 }
 
 usage usage_since(usage before) {
     usage after = usage_now();
     return (usage){after.heap_calls - before.heap_calls, after.mapping_calls - before.mapping_calls,
-                   after.page_faults - before.page_faults};
+                   after.page_faults - before.page_faults,
+                   after.own_page_faults - before.own_page_faults};
 }

@@ -9,6 +9,7 @@ typedef struct {
     long heap_calls;    /* malloc and its relatives, and free */
     long mapping_calls; /* mmap and munmap */
     long page_faults;
+    long own_page_faults; /* of the calling thread */
 } usage;
 
 /* False under valgrind and the sanitizers, which have their own allocators. */

@@ -8,8 +8,9 @@
 static inline void assert_unused(usage used) {
     assert_int_equal(used.heap_calls, 0);
     assert_int_equal(used.mapping_calls, 0);
-    if (!getenv("PHENOMRT_EMULATED")) /* an emulator faults as it translates */
-        assert_int_equal(used.page_faults, 0);
+    /* An emulator faults as it translates, and the CUDA driver has threads of its own. */
+    if (!getenv("PHENOMRT_EMULATED"))
+        assert_int_equal(suite_is_cuda() ? used.own_page_faults : used.page_faults, 0);
 }
 
 #define REQUIRE_COUNTERS()                                                                         \

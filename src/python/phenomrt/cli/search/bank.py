@@ -96,7 +96,7 @@ def _read_hdf5(path: Path, model: str | None, ignored: Collection[str]) -> Bank:
 
 
 def is_hdf5(path: Path) -> bool:
-    """Judges by the name or the content. A pipe is taken for text, since looking would consume it."""
+    """Judges by name or content. A pipe is taken for text, since looking would consume it."""
     import h5py
 
     path.stat()
