@@ -91,10 +91,7 @@ prt_status prt_set_frequencies(prt_context *ctx, const double *f_hz, size_t n) {
         return name_bad_frequency(&ctx->error, f_hz, first, n);
 
     TRY(retire_grid(ctx));
-    if (ctx->gpu_backend && n > 65536) /* the GPU is likely to be the one that reads them */
-        ctx->kernels->copy(ctx->grid.tables.f_hz, f_hz, n * sizeof *f_hz);
-    else
-        memcpy(ctx->grid.tables.f_hz, f_hz, n * sizeof *f_hz);
+    memcpy(ctx->grid.tables.f_hz, f_hz, n * sizeof *f_hz);
     return adopt_grid(ctx, n, (grid_rules){.lowest_hz = first < n ? f_hz[first] : 0},
                       (bin_range){first, n});
 }
