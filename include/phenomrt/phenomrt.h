@@ -1,5 +1,6 @@
 /** @file
- * The whole C interface of phenomrt. */
+ * The C interface of the main library. filter.h, lal.h and device.cuh are included by themselves.
+ */
 #ifndef PHENOMRT_PHENOMRT_H
 #define PHENOMRT_PHENOMRT_H
 
