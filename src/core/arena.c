@@ -11,14 +11,8 @@ static const size_t most_staging_bytes = (size_t)8 << 20;
 
 static const size_t bin_bytes = 2 * sizeof(double);
 
-static void take_tables(arena_block *from, prt_tables *tables, size_t bins, bool with_powers) {
-    size_t padded = bins + widest_vector;
-    tables->f_hz = take(from, padded, sizeof(double));
-    if (with_powers) {
-        tables->inverse_cbrt = take(from, padded, sizeof(double));
-        tables->log = take(from, padded, sizeof(double));
-        tables->inverse_root4 = take(from, padded, sizeof(double));
-    }
+static size_t table_entries(const prt_config *config) {
+    return config->max_frequencies + widest_vector;
 }
 
 static size_t array_bytes(const prt_config *config, size_t rows) {
@@ -27,7 +21,7 @@ static size_t array_bytes(const prt_config *config, size_t rows) {
 
 static void lay_out_gpu(gpu_state *g, const prt_config *config, arena_block *host,
                         arena_block *device) {
-    take_tables(device, &g->tables, config->max_frequencies, true);
+    g->tables = take_tables(device, table_entries(config));
     g->model_tables = take(device, 1, sizeof(model_tables));
     g->buffer_bytes = array_bytes(config, config->device_rows);
     g->buffer = take(device, 2, g->buffer_bytes);
@@ -55,8 +49,10 @@ bool prt_lay_out(prt_context *ctx, void *host_block, void *device_block) {
 
     ctx->model_tables = take(&host, 1, sizeof(model_tables));
     ctx->init_scratch = take(&host, model_scratch_doubles, sizeof(double));
-    take_tables(&host, &ctx->grid.tables, config->max_frequencies,
-                config->backend != PRT_BACKEND_CUDA);
+    if (config->backend == PRT_BACKEND_CUDA) /* the CPU computes no strain */
+        ctx->grid.tables.f_hz = take(&host, table_entries(config), sizeof(double));
+    else
+        ctx->grid.tables = take_tables(&host, table_entries(config));
     ctx->submissions = take(&host, stream_count(config), sizeof(submission));
     ctx->buffer_bytes = array_bytes(config, config->buffer_rows);
     ctx->buffers = take(&host, 2 * stream_count(config), ctx->buffer_bytes);

@@ -4,6 +4,8 @@
 
 #include "sizes.h"
 
+#include <phenomrt/pipeline.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -33,6 +35,15 @@ static inline void *take_aligned(arena_block *from, size_t bytes, size_t alignme
 /* 256 bytes suit both cache lines and the GPU's transactions. */
 static inline void *take(arena_block *from, size_t count, size_t size) {
     return take_aligned(from, times(count, size), 256);
+}
+
+static inline prt_tables take_tables(arena_block *from, size_t entries) {
+    prt_tables tables = {0};
+    tables.f_hz = take(from, entries, sizeof(double));
+    tables.inverse_cbrt = take(from, entries, sizeof(double));
+    tables.log = take(from, entries, sizeof(double));
+    tables.inverse_root4 = take(from, entries, sizeof(double));
+    return tables;
 }
 
 #endif

@@ -33,16 +33,6 @@ double now(void) {
     return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
 }
 
-static int ascending(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-double quantile(double *values, size_t count, double fraction) {
-    qsort(values, count, sizeof *values, ascending);
-    return values[(size_t)(fraction * (double)(count - 1) + 0.5)];
-}
-
 double time_call(timed_call *call, void *state) {
     enum { most_samples = 41 };
     const double sample_s = 1e-3, total_s = 0.04;

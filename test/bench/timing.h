@@ -26,9 +26,6 @@ double time_call(timed_call *call, void *state);
 
 double now(void);
 
-/* Sorts the values, and returns the one below which that fraction lies. */
-double quantile(double *values, size_t count, double fraction);
-
 /* One of our calls into host memory, ready for time_call(). */
 typedef struct {
     prt_context *ctx;

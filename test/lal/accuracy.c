@@ -43,11 +43,6 @@ static double error_on(prt_context *ctx, bool batch, prt_model model, const prt_
     return relative_error(found, expected, 2 * bins);
 }
 
-static int ascending(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 static size_t sweep(prt_context *const contexts[], prt_model model, size_t which, size_t draws) {
     generator g = {1000 * which + model};
     double *errors = must_allocate(paths * draws, sizeof *errors), of_bound[paths] = {0};
@@ -78,10 +73,9 @@ static size_t sweep(prt_context *const contexts[], prt_model model, size_t which
     }
     for (size_t backend = 0; backend < backend_count; backend++) {
         double *both = errors + 2 * backend * draws;
-        qsort(both, 2 * draws, sizeof *both, ascending);
         if (contexts[backend])
             printf("%-23s %-9s %8.1e %8.1e %8.3f\n", prt_model_name(model), backend_names[backend],
-                   both[draws], both[2 * draws - 1],
+                   quantile(both, 2 * draws, 0.5), quantile(both, 2 * draws, 1),
                    fmax(of_bound[2 * backend], of_bound[2 * backend + 1]));
     }
     free(errors);

@@ -1,6 +1,7 @@
 #include "sources.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* SplitMix64 */
 uint64_t random_bits(generator *g) {
@@ -99,4 +100,14 @@ double relative_error(const double complex *found, const double complex *expecte
     if (isnan(difference))
         return INFINITY;
     return difference == 0 ? 0 : sqrt(difference / size);
+}
+
+static int ascending(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double quantile(double *values, size_t count, double fraction) {
+    qsort(values, count, sizeof *values, ascending);
+    return values[(size_t)(fraction * (double)(count - 1) + 0.5)];
 }

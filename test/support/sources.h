@@ -39,4 +39,7 @@ void log_grid(double *f_hz, size_t n, double low, double high);
 /* The L2 norm of the difference over that of `expected`. It is infinite if either holds a NaN. */
 double relative_error(const double complex *found, const double complex *expected, size_t n);
 
+/* Sorts the values, and returns the one below which that fraction lies. */
+double quantile(double *values, size_t count, double fraction);
+
 #endif
