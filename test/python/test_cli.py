@@ -10,7 +10,7 @@ import pytest
 from support import BBH, MASSES, MODEL, F, assert_same, expected, expected_batch
 
 import phenomrt
-from phenomrt import cli
+from phenomrt import _core, cli
 from phenomrt.cli import reference, strain_plot
 
 OTHER_OPTIONS = [f"--{k.replace('_', '-')}={v}" for k, v in BBH.items() if k != "mass1"]
@@ -54,6 +54,20 @@ def test_range_and_negative_values(run):
 def test_text_keeps_every_digit(run):
     f, strain = from_text(io.StringIO(run("waveform", "--delta-f", "0.03", "--backend", "cpu")))
     np.testing.assert_array_equal(strain, phenomrt.waveform(MODEL, f, mass1=36, mass2=29))
+
+
+def test_numbers_are_printed_as_printf_does(rng):
+    decades = 10.0 ** np.arange(-110, 20)
+    values = np.hstack(
+        [
+            rng.choice([-1, 1], 100_000) * 10 ** rng.uniform(-110, 20, 100_000),
+            *(np.nextafter(decades, towards) for towards in (0, decades, np.inf)),
+            np.outer([1.5, 2, 9], decades).ravel(),
+            0.5 ** np.arange(1075),
+            [0, -0.0, np.inf, np.nan],
+        ]
+    )
+    assert _core.format_rows(values, 1, " ").split() == [f"{value:.17g}" for value in values]
 
 
 def test_a_table_whose_columns_are_all_ignored(run):

@@ -90,6 +90,13 @@ def test_a_batch_is_the_sum_over_the_strain(backend, data):
     np.testing.assert_allclose(found.log_ratio, np.sum(found.h_d.real - found.h_h / 2, 1))
 
 
+def test_plain_numbers_agree_with_a_batch_of_one(backend, data):
+    likelihood = Likelihood(NETWORK, data, backend=backend)
+    found = likelihood.log_ratio(MODEL, **BBH, **SKY)
+    assert [found] == likelihood.log_ratio(MODEL, **BBH, **SKY | {"ra": [SKY["ra"]]}).tolist()
+    assert likelihood.log_ratio(MODEL, strict=False, **BBH | {"mass1": -1}, **SKY) == -np.inf
+
+
 def test_new_data_calibration_and_pickling(backend, data):
     network = NETWORK._replace(calibration_nodes=4, calibration_bands=[(20, 256)] * 2)
     prior = DistancePrior([400], [3])

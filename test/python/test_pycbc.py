@@ -67,6 +67,20 @@ def test_a_banks_filter():
 
 
 @every_model
+@pytest.mark.parametrize("n", [200, 5000])
+@pytest.mark.parametrize("grid", [{}, {"f_final": 300.1, "long_asc_nodes": 0.4}])
+def test_a_filter_is_cut_or_padded_and_fills_out(model, n, grid, rng):
+    p = random_source(rng, model) | grid | {"delta_f": 1, "f_lower": 30}
+    out = zeros(n, complex) + 1
+    ours = waveform.get_waveform_filter(out, approximant=model + "_RT", **p)
+    stock = waveform.get_waveform_filter(zeros(n, complex), approximant=model, **p)
+    np.testing.assert_array_equal(out.numpy(), ours.numpy())
+    out.clear()
+    assert_same(ours.numpy(), stock.numpy(), tolerance(p))
+    assert (ours.delta_f, float(ours.epoch)) == (stock.delta_f, float(stock.epoch))
+
+
+@every_model
 def test_length_and_end_frequency(model, rng):
     p = random_source(rng, model) | {"f_lower": 30, "delta_f": 0.25, "approximant": model + "_RT"}
     stock, _ = waveform.get_fd_waveform(**p | {"approximant": model})
@@ -107,11 +121,15 @@ def test_missing_options_are_refused_by_name(option):
         )
 
 
-def test_replacing_the_stock_models():
+@pytest.mark.parametrize(
+    "function", ["get_fd_waveform(", "get_waveform_filter(zeros(99, complex), "]
+)
+def test_replacing_the_stock_models(function):
     script = (
         "import phenomrt.pycbc, pycbc.waveform as w\n"
         "phenomrt.pycbc.replace_stock_models()\n"
-        "w.get_fd_waveform(approximant='IMRPhenomD', mass1=-1, mass2=9, delta_f=1, f_lower=20)"
+        "from pycbc.types import zeros\n"
+        f"w.{function}approximant='IMRPhenomD', mass1=-1, mass2=9, delta_f=1, f_lower=20)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "phenomrt.SourceError" in done.stderr

@@ -218,6 +218,26 @@ static PyObject *log_likelihoods(PyObject *Py_UNUSED(module), PyObject *args) {
     return leave_context(self, status);
 }
 
+/* Takes the context, the model, ra, dec and psi, and a source's keywords. Returns None unless they
+ * are one valid point in plain numbers: the Python layer takes the other calls. */
+static PyObject *plain_log_ratio(PyObject *Py_UNUSED(module), PyObject *const *args,
+                                 Py_ssize_t n_args, PyObject *names) {
+    prt_point point;
+    if (n_args != 5 || !read_plain_number(args[2], &point.ra)
+        || !read_plain_number(args[3], &point.dec) || !read_plain_number(args[4], &point.psi)
+        || !read_plain_keywords(args + n_args, names, &point.source, NULL))
+        Py_RETURN_NONE;
+    prt_model model;
+    prt_context *ctx = to_model(args[1], &model) ? enter_context(args[0]) : NULL;
+    if (!ctx)
+        return NULL;
+    double ratio = 0;
+    prt_status status = PRT_OK;
+    WITHOUT_GIL(status = prt_log_likelihood(ctx, model, &point, NULL, &ratio, NULL));
+    return leave_with(args[0], PRT_OK,
+                      status == PRT_OK ? PyFloat_FromDouble(ratio) : Py_NewRef(Py_None));
+}
+
 PyMethodDef likelihood_functions[] = {
     {"detector_from_name", detector_from_name, METH_VARARGS, NULL},
     {"detector_from_site", detector_from_site, METH_VARARGS, NULL},
@@ -229,4 +249,5 @@ PyMethodDef likelihood_functions[] = {
     {"load_roq", load_roq, METH_VARARGS, NULL},
     {"set_marginalisation", set_marginalisation, METH_VARARGS, NULL},
     {"log_likelihoods", log_likelihoods, METH_VARARGS, NULL},
+    {"plain_log_ratio", AS_METHOD(plain_log_ratio), METH_FASTCALL | METH_KEYWORDS, NULL},
     {0}};

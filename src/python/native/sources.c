@@ -80,6 +80,29 @@ static PyObject *pack_plain_source(PyObject *Py_UNUSED(module), PyObject *const 
     return PyBytes_FromStringAndSize((const char *)&source, sizeof source);
 }
 
+/* Takes PyCBC's dictionary, whose names are ours as far as the quadrupoles; then those, and the
+ * antenna patterns. None is a parameter's default. */
+static PyObject *pack_pycbc_source(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *given;
+    prt_source source = default_source;
+    if (!PyArg_ParseTuple(args, "O!dddd", &PyDict_Type, &given, &source.quadrupole1,
+                          &source.quadrupole2, &source.antenna_plus, &source.antenna_cross))
+        return NULL;
+    double fields[n_parameters];
+    memcpy(fields, &source, sizeof fields);
+    for (size_t i = 0; i < offsetof(prt_source, quadrupole1) / sizeof(double); i++) {
+        PyObject *value = PyDict_GetItem(given, parameter_keys[i]);
+        if (!value || value == Py_None)
+            continue;
+        PyObject *number = PyNumber_Float(value);
+        if (!number)
+            return NULL;
+        fields[i] = PyFloat_AsDouble(number);
+        Py_DECREF(number);
+    }
+    return PyBytes_FromStringAndSize((const char *)fields, sizeof fields);
+}
+
 int to_source(PyObject *packed, void *source) {
     Py_buffer view;
     if (PyObject_GetBuffer(packed, &view, PyBUF_SIMPLE) < 0)
@@ -107,4 +130,6 @@ int to_phenomp_source(PyObject *values, void *source) {
 }
 
 PyMethodDef source_functions[] = {
-    {"pack_plain_source", AS_METHOD(pack_plain_source), METH_FASTCALL | METH_KEYWORDS, NULL}, {0}};
+    {"pack_plain_source", AS_METHOD(pack_plain_source), METH_FASTCALL | METH_KEYWORDS, NULL},
+    {"pack_pycbc_source", pack_pycbc_source, METH_VARARGS, NULL},
+    {0}};

@@ -62,6 +62,21 @@ PyObject *context_waveform(PyObject *self, PyObject *const *args, Py_ssize_t n_a
                : NULL;
 }
 
+/* One packed source into new arrays. */
+static PyObject *packed_waveform(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *self;
+    prt_model model;
+    prt_source source;
+    int cross, single, detector;
+    if (!PyArg_ParseTuple(args, "OO&O&ppp", &self, to_model, &model, to_source, &source, &cross,
+                          &single, &detector)
+        || !enter_context(self))
+        return NULL;
+    plain_options options = {
+        .dtype = single ? numpy.complex64 : NULL, .no_cross = !cross, .detector = detector};
+    return fill_and_leave(self, model, &source, NULL, &options);
+}
+
 /* Without a pair of arrays and a scale, it makes new arrays. */
 static PyObject *phenomp_waveform(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *self, *plus = NULL, *cross = NULL;
@@ -196,6 +211,7 @@ static PyObject *address_of(PyObject *Py_UNUSED(module), PyObject *array) {
 }
 
 PyMethodDef waveform_functions[] = {{"phenomp_waveform", phenomp_waveform, METH_VARARGS, NULL},
+                                    {"packed_waveform", packed_waveform, METH_VARARGS, NULL},
                                     {"run", run, METH_VARARGS, NULL},
                                     {"collect", collect, METH_VARARGS, NULL},
                                     {"synchronize", synchronize, METH_O, NULL},

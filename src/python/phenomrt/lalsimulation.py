@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from . import _core
 from .context import Context
 from .lal_options import read_options
-from .shared import shared_context
+from .shared import context_on
 
 # LALSuite's values.
 IMRPhenomPv1_V, IMRPhenomPv2_V, IMRPhenomPv2NRTidal_V = 0, 1, 2
@@ -104,15 +104,18 @@ def SimIMRPhenomPFrequencySequence(
     if rest and not hasattr(rest[0], "__index__"):
         rest = (named.pop("NRTidal_version", NRTidal_V), *rest)
     tides, extra_params, buf = _last_arguments(*rest, **named)
+    lambda1, lambda2, quad1, quad2 = _NO_MATTER if extra_params is None else _matter(extra_params)
     # In the order of PhenomPSource, which would take a fifth of a short call to make.
     source = (
         float(m1_SI) / MSUN_SI, float(m2_SI) / MSUN_SI, chi1_l, chi2_l, chip, thetaJ, alpha0, phic,
-        float(distance) / _MEGAPARSEC, f_ref,
-    ) + (_NO_MATTER if extra_params is None else _matter(extra_params))  # fmt: skip
+        float(distance) / _MEGAPARSEC, f_ref, lambda1, lambda2, quad1, quad2,
+    )  # fmt: skip
     f = np.asanyarray(freqs.data if hasattr(freqs, "length") else freqs)
-    ctx = buf or shared_context(f.size)
-    with ctx.lock:
-        ctx.set_frequencies(f)
-        plus, cross = _core.phenomp_waveform(ctx, _model(version, tides), source)
+    if buf is None:
+        plus, cross = _core.phenomp_waveform(context_on(f), _model(version, tides), source)
+    else:
+        with buf.lock:
+            buf.set_frequencies(f)
+            plus, cross = _core.phenomp_waveform(buf, _model(version, tides), source)
     f0 = f.item(0)
     return FrequencySeries(Sequence(plus), f0), FrequencySeries(Sequence(cross), f0)

@@ -118,9 +118,22 @@ class Likelihood(Component):
         make = partial(type(self), **self._options)
         return make, (self._network, self._data, self._marginalisation)
 
-    def log_ratio(self, model: str, /, **arguments: Any) -> Any:
+    def log_ratio(
+        self,
+        model: str,
+        /,
+        *,
+        ra: ArrayLike,
+        dec: ArrayLike,
+        psi: ArrayLike,
+        strict: bool = True,
+        **arguments: Any,
+    ) -> Any:
         """The log likelihood ratio: a number, or an array if any parameter is one."""
-        return self._evaluate(model, False, **arguments).log_ratio
+        found = _core.plain_log_ratio(self._ctx, model, ra, dec, psi, **arguments)
+        if found is not None:
+            return np.float64(found)
+        return self._evaluate(model, False, ra=ra, dec=dec, psi=psi, strict=strict, **arguments)[0]
 
     def evaluate(self, model: str, /, **arguments: Any) -> Evaluation:
         """`log_ratio` with the inner products and statuses."""

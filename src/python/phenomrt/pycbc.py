@@ -1,19 +1,20 @@
 """PyCBC's plug-ins: every model under its name with the suffix _RT, computed on the CPU."""
 
 import math
+import sys
 from collections.abc import Mapping
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
+from pycbc.scheme import CPUScheme
 from pycbc.types import Array, FrequencySeries
 
-from . import queries
+from . import _core
+from .jobs import Strain
 from .lal_options import not_implemented, quadrupole_from
 from .shared import context_on, shared_context
-from .sources import MODELS, PARAMETERS
-
-_SHARED_NAMES = PARAMETERS[: PARAMETERS.index("lambda2") + 1]
+from .sources import MODELS
 
 # Options of PyCBC that phenomrt lacks: the default, then any value that comes to the same.
 _NEUTRAL: dict[str, tuple[Any, ...]] = {
@@ -28,7 +29,7 @@ _NEUTRAL: dict[str, tuple[Any, ...]] = {
     **{f"dbeta{i}": (0, None) for i in range(1, 4)},
     **{f"{k}{i}": (None, 0) for k in ("lambda_octu", "quadfmode", "octufmode") for i in (1, 2)},
 }
-_get_options = itemgetter(*_NEUTRAL)
+_get_options = itemgetter(*map(sys.intern, _NEUTRAL))
 _DEFAULT_OPTIONS = tuple(values[0] for values in _NEUTRAL.values())
 
 
@@ -44,48 +45,58 @@ def _check_options(p: Mapping[str, Any]) -> None:
             raise not_implemented(option, value)
 
 
-def _source(p: Mapping[str, Any]) -> dict[str, float]:
-    source = {name: float(value) for name in _SHARED_NAMES if (value := p.get(name)) is not None}
-    if p.get("dquad_mon1") or p.get("dquad_mon2"):
-        source["quadrupole1"] = quadrupole_from(p.get("dquad_mon1"))
-        source["quadrupole2"] = quadrupole_from(p.get("dquad_mon2"))
-    return source
+def _source(p: dict[str, Any], antenna_plus: float = 0.0, antenna_cross: float = 0.0) -> bytes:
+    quadrupoles = quadrupole_from(p.get("dquad_mon1")), quadrupole_from(p.get("dquad_mon2"))
+    return _core.pack_pycbc_source(p, *quadrupoles, antenna_plus, antenna_cross)
 
 
 def _model(p: Mapping[str, Any]) -> str:
     return str(p["approximant"]).removesuffix("_INTERP").removesuffix("_RT")
 
 
-def fd_waveform(**p: Any) -> tuple[Any, Any]:
-    """For get_fd_waveform. As in PyCBC's own models, `return_hc=False` may leave h_cross None."""
+def _on_uniform_grid(p: dict[str, Any], n: int | None, cross: bool, single: bool = False) -> Strain:
+    """The strain in `n` bins, or in as many as LALSimulation returns."""
     _check_options(p)
     model, source = _model(p), _source(p)
-    delta_f, f_lower, f_final = float(p["delta_f"]), p["f_lower"], p.get("f_final") or 0.0
-    n = queries.uniform_length(model, delta_f, f_lower, f_final, **source)
+    grid = float(p["delta_f"]), p["f_lower"], p.get("f_final") or 0.0
+    n = _core.uniform_length(model, source, *grid) if n is None else n
     ctx = shared_context(n)
-    ctx.set_uniform_grid(n, delta_f, f_lower, f_final)
-    if node := p.get("long_asc_nodes"):
-        # Turning the basis makes each polarisation a detector's response to the unturned two.
-        cos, sin = math.cos(2 * node), math.sin(2 * node)
-        plus, cross = (
-            ctx.waveform(model, detector=True, antenna_plus=a, antenna_cross=b, **source)[0]
-            for a, b in ((cos, sin), (-sin, cos))
-        )
-    else:
-        plus, cross = ctx.waveform(model, cross=p.get("return_hc", True), **source)
-    epoch = np.float64(-1 / delta_f)
-    return (
-        FrequencySeries(plus, delta_f, epoch, copy=False),
-        None if cross is None else FrequencySeries(cross, delta_f, epoch, copy=False),
+    ctx.set_uniform_grid(n, *grid)
+    if not (node := p.get("long_asc_nodes")):
+        return _core.packed_waveform(ctx, model, source, cross, single, False)
+    # Turning the basis makes each polarisation a detector's response to the unturned two.
+    cos, sin = math.cos(2 * node), math.sin(2 * node)
+    plus, turned_cross = (
+        _core.packed_waveform(ctx, model, _source(p, *antenna), False, single, True)[0]
+        for antenna in ((cos, sin), (-sin, cos))
     )
+    return plus, turned_cross
+
+
+def _series(strain: Any, p: Mapping[str, Any]) -> Any:
+    delta_f = float(p["delta_f"])
+    return FrequencySeries(strain, delta_f, np.float64(-1 / delta_f), copy=False)
+
+
+def fd_waveform(**p: Any) -> tuple[Any, Any]:
+    """For get_fd_waveform. As in PyCBC's own models, `return_hc=False` may leave h_cross None."""
+    plus, cross = _on_uniform_grid(p, None, p.get("return_hc", True))
+    return _series(plus, p), None if cross is None else _series(cross, p)
+
+
+def fd_filter(**p: Any) -> Any:
+    """For get_waveform_filter: fills `out` with h_plus, and returns a copy."""
+    out = p["out"].data
+    out[:] = plus = _on_uniform_grid(p, len(out), False, out.dtype == np.complex64)[0]
+    return _series(plus, p)
 
 
 def fd_sequence(**p: Any) -> tuple[Any, Any]:
     """For get_fd_waveform_sequence."""
     _check_options(p)
     points = p["sample_points"]
-    ctx = context_on(points.numpy() if isinstance(points, Array) else points)
-    plus, cross = ctx.waveform(_model(p), **_source(p))
+    ctx = context_on(points.data if isinstance(points, Array) else points)
+    plus, cross = _core.packed_waveform(ctx, _model(p), _source(p), True, False, False)
     return Array(plus, copy=False), Array(cross, copy=False)
 
 
@@ -96,12 +107,19 @@ vars(fd_sequence)["required"] = ["approximant", "mass1", "mass2", "sample_points
 
 def duration(**p: Any) -> float:
     """For get_waveform_filter_length_in_time: an upper bound, in seconds."""
-    return queries.duration_bound(p["f_lower"], **_source(p))
+    return _core.duration_bound(_source(p), p["f_lower"])
 
 
 def end_frequency(**p: Any) -> float:
     """For get_waveform_end_frequency."""
-    return queries.end_frequency(_model(p), **_source(p))
+    return _core.end_frequency(_model(p), _source(p))
+
+
+def _add_filters(suffix: str) -> None:
+    """Without these PyCBC makes a filter from `fd_waveform`, and copies it three times."""
+    from pycbc.waveform.waveform import filter_wav
+
+    filter_wav[CPUScheme].update({model + suffix: fd_filter for model in MODELS})
 
 
 def replace_stock_models() -> None:
@@ -111,3 +129,8 @@ def replace_stock_models() -> None:
     for model in MODELS:
         add_custom_waveform(model, fd_waveform, "frequency", force=True)
         add_custom_waveform(model, fd_sequence, "frequency", sequence=True, force=True)
+    _add_filters("")
+
+
+# Filters have no entry point. This comes last, since importing pycbc.waveform loads the others.
+_add_filters("_RT")

@@ -52,7 +52,12 @@ def shared_context(n_frequencies: int, backend: str = "cpu", batch: int = 1) -> 
 
 def context_on(frequencies: ArrayLike, backend: str = "cpu") -> Context:
     """`shared_context`, set to these frequencies."""
-    f = np.asanyarray(frequencies)
+    try:  # Measuring the frequencies first would take a tenth of a short call.
+        ctx = _contexts.by_backend[backend]
+        ctx.set_frequencies(frequencies)
+        return ctx
+    except (KeyError, ValueError):
+        f = np.asanyarray(frequencies)
     ctx = shared_context(f.size, backend)
     ctx.set_frequencies(f)
     return ctx
