@@ -54,9 +54,10 @@ gpu-check-c: test-build
 	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -j 1 -L 'cuda|sweep'
 	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -j 1 -L compute-sanitizer
 
-bench: test-build
+bench: test-build venv
 	@test -x build/test/test/bench/bench_single || { echo "make bench needs LALSimulation"; exit 1; }
 	for each in build/test/test/*/bench_*; do OMP_NUM_THREADS=1 $$each || exit; done
+	$(VENV)/python test/bench/table
 
 fuzz:
 	$(SETUP) build cross

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import report
+from limits import GPU_MODULE
 from workers import SUITES, run_side
 
 import phenomrt
@@ -31,9 +32,9 @@ def main():
     args, notes, timings, hardware = parse_arguments(), set(), [], {}
     args.build = args.build.resolve()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    has_gpu = phenomrt.gpu_count() > 0
+    has_gpu = phenomrt.gpu_count() > 0 and (args.build / GPU_MODULE).exists()
     if not has_gpu:
-        notes.add("Skipped the GPU's cells, for want of a GPU.")
+        notes.add("Skipped the GPU's cells, for want of a GPU or of a build with CUDA.")
     for gpu in (False, True)[: 1 + has_gpu]:
         start = time.perf_counter()
         hardware[gpu], found = run_side(args, gpu, notes)

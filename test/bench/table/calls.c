@@ -6,6 +6,7 @@
 #include <phenomrt/filter.h>
 #include <phenomrt/lal.h>
 
+#include <gsl/gsl_cblas.h>
 #include <lal/FrequencySeries.h>
 #include <lal/LALConstants.h>
 #include <lal/LALSimInspiral.h>
@@ -243,10 +244,8 @@ static const feature features[] = {
     {"LAL uniform", open_lal_uniform, .call = call_lal_uniform}};
 
 /* Replaces the one part of a static GSL that cannot go into a module. */
-void cblas_xerbla(int position, const char *routine, const char *format, ...);
-
-void cblas_xerbla(int position, const char *routine, const char *format, ...) {
-    (void)position, (void)routine, (void)format;
+void cblas_xerbla(int p, const char *rout, const char *format, ...) {
+    (void)p, (void)rout, (void)format;
     abort();
 }
 

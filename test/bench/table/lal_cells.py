@@ -1,6 +1,8 @@
 """LALSimulation from Python, as the peer of our own interfaces, and our stand-in for it."""
 
+from collections import deque
 from functools import partial
+from itertools import starmap
 
 import lal
 import lalsimulation
@@ -51,16 +53,18 @@ def _with_sums(s, strain):
 def _phenomp(s, module, *buffer):
     f, versions = lal.CreateREAL8Vector(s.n), VERSIONS[s.model]
     f.data = s.f
-    masses = [(p["mass1"] * lal.MSUN_SI, p["mass2"] * lal.MSUN_SI, p) for p in s.sources]
+    function = module.SimIMRPhenomPFrequencySequence
 
-    def call():
-        for mass1, mass2, p in masses:
-            module.SimIMRPhenomPFrequencySequence(
-                f, 0.1, 0.2, 0.3, 0.7, mass1, mass2, 1e25, 1, 2, p["f_ref"], *versions,
-                lal_dictionary(p), *buffer,
-            )  # fmt: skip
+    def arguments(p):
+        masses = p["mass1"] * lal.MSUN_SI, p["mass2"] * lal.MSUN_SI
+        source = 0.1, 0.2, 0.3, 0.7, *masses, 1e25, 1.0, 2.0, p["f_ref"]
+        return f, *source, *versions, lal_dictionary(p), *buffer
 
-    return call, len(masses)
+    # LALSimulation writes into a dictionary of tides, so each call with one needs it anew.
+    ready = list(map(arguments, s.sources))
+    return lambda: deque(
+        starmap(function, map(arguments, s.sources) if s.tidal else ready), 0
+    ), len(ready)
 
 
 def cases(s):

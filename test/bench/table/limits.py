@@ -11,6 +11,7 @@ BIN_OPERATIONS = {"IMRPhenomD": 55, "TaylorF2": 50}
 TWISTED_BIN_OPERATIONS = 115
 SUM_OPERATIONS = 3 * 4  # (h|d) and (h|h) in three detectors
 STORE_SIZES = [2**15, 2**18, 2**20, 2**23, 2**25, 2**27]
+GPU_MODULE = "test/bench/libtable_gpu_limits.so"
 BIN_BYTES = {"complex64": 16, "no cross": 16, "detector": 16}
 
 
@@ -79,7 +80,7 @@ class Gpu(NamedTuple):
 
     @classmethod
     def measure(cls, build):
-        module = ctypes.CDLL(str(build / "test/bench/libtable_gpu_limits.so"))
+        module = ctypes.CDLL(str(build / GPU_MODULE))
 
         def call(name, *arguments):
             if error := getattr(module, name)(*arguments):

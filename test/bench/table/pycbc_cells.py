@@ -8,6 +8,7 @@ from inputs import SEGMENTS, THRESHOLD, WINDOW
 from limits import strain_work
 from pycbc import DYN_RANGE_FAC, events, fft, waveform
 from pycbc.filter import matchedfilter
+from pycbc.scheme import CPUScheme
 from pycbc.types import Array, FrequencySeries, zeros
 
 import phenomrt.pycbc
@@ -19,15 +20,20 @@ def _add_idle_plugin(s):
     zero, epoch, name = np.zeros(n, complex), np.float64(0), s.model + "_IDLE"
 
     def series(**p):
-        cross = FrequencySeries(zero, 1, epoch, copy=False) if p.get("return_hc", True) else None
-        return FrequencySeries(zero, 1, epoch, copy=False), cross
+        return FrequencySeries(zero, 1, epoch, copy=False), FrequencySeries(
+            zero, 1, epoch, copy=False
+        )
 
     def sequence(**p):
         return Array(zero, copy=False), Array(zero, copy=False)
 
+    def template(**p):
+        return FrequencySeries(p["out"].data, 1, epoch, copy=False)
+
     sequence.required = phenomrt.pycbc.fd_sequence.required
     waveform.add_custom_waveform(name, series, "frequency", force=True)
     waveform.add_custom_waveform(name, sequence, "frequency", sequence=True, force=True)
+    waveform.waveform.filter_wav[CPUScheme][name] = template
     waveform._filter_time_lengths[name] = lambda **p: 1.0
 
 

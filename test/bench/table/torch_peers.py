@@ -41,15 +41,20 @@ def _waveforms(s, model):
         yield Peer(
             "ml4gw", "device batch", lambda: (call(), torch.cuda.synchronize()), s.device_batch
         )
-        torch.cuda.empty_cache()
+
+
+def _then_release(peers):
+    """Leaves the GPU's memory to the other processes."""
+    yield from peers
+    torch.cuda.empty_cache()
 
 
 def cases(s):
     if s.gpu and not torch.cuda.is_available():
         raise ModuleNotFoundError(name="PyTorch for CUDA")
     if s.input in SEGMENTS:
-        return _filter(s) if s.gpu else ()
+        return _then_release(_filter(s)) if s.gpu else ()
     from ml4gw import waveforms
 
     model = getattr(waveforms, s.model, None)
-    return _waveforms(s, model) if model else ()
+    return _then_release(_waveforms(s, model)) if model else ()

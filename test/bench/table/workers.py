@@ -25,6 +25,7 @@ SUITES = {
     "ripple_peers": GRIDS,
     "torch_peers": GRIDS + SEGMENTS,
 }
+MOST_GPU_PROCESSES = 8  # JAX keeps a few gigabytes in each
 _turn = nullcontext()
 
 
@@ -60,6 +61,7 @@ def physical_cores():
 def run_side(args, gpu, notes):
     """The hardware's limits and the timings, from a process on each core."""
     spawn, cores = multiprocessing.get_context("spawn"), physical_cores()[: args.jobs]
+    cores = cores[:MOST_GPU_PROCESSES] if gpu else cores
     free_cores = spawn.SimpleQueue()
     for core in cores:
         free_cores.put(core)
