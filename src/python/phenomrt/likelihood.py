@@ -23,7 +23,7 @@ from .likelihood_data import (
     RoqData,
 )
 from .locks import fork_safe_lock
-from .sources import ANTENNA_PATTERNS, PARAMETERS, pack_sources, real_array
+from .sources import ANTENNA_PATTERNS, PARAMETERS, real_array, rows_from, source_columns
 
 __all__ = [
     "BinnedData",
@@ -154,16 +154,13 @@ class Likelihood(Component):
     ) -> Evaluation:
         if parameters.keys() & ANTENNA_PATTERNS:
             raise TypeError("a likelihood finds the antenna patterns from ra, dec and psi")
-        sources = pack_sources(**parameters)
+        columns, shape = source_columns(parameters)
         sky = [real_array(*item) for item in {"ra": ra, "dec": dec, "psi": psi}.items()]
         errors = None if calibration is None else real_array("calibration", calibration)
         shape = np.broadcast_shapes(
-            sources.shape[:-1], *map(np.shape, sky), () if errors is None else errors.shape[:-3]
+            shape, *map(np.shape, sky), () if errors is None else errors.shape[:-3]
         )
-        points = np.empty((*shape, POINT_DOUBLES))
-        points[..., :-3] = sources
-        points[..., -3], points[..., -2], points[..., -1] = sky
-        result, failure = self.run(model, points, errors, overlaps)
+        result, failure = self.run(model, rows_from(columns, shape, *sky), errors, overlaps)
         if failure and strict:
             raise _core.SourceError(failure if shape else failure.partition(": ")[2])
         return result

@@ -60,12 +60,10 @@ def _column(name: str, value: Any) -> NDArray[Any]:
     return array
 
 
-def pack_sources(**parameters: Any) -> NDArray[np.float64]:
-    """A row of `PARAMETERS` for each source, to pass as `sources=`, here or from the GPU.
-
-    Numbers and arrays of one length may be mixed. With no array the result is a single row, of one
-    dimension. A parameter that is None takes its default.
-    """
+def source_columns(
+    parameters: Mapping[str, Any],
+) -> tuple[dict[str, NDArray[Any]], tuple[int, ...]]:
+    """The parameters that are given, as arrays, and the shape that they share."""
     columns = {k: _column(k, value) for k, value in parameters.items() if value is not None}
     if "mass1" not in columns or "mass2" not in columns:
         raise TypeError("a source needs mass1 and mass2")
@@ -75,11 +73,29 @@ def pack_sources(**parameters: Any) -> NDArray[np.float64]:
     if len(shapes) > 1:
         lengths = ", ".join(f"{k} has {v.size}" for k, v in columns.items() if v.ndim)
         raise ValueError(f"the arrays of parameters differ in length: {lengths}")
-    rows = np.empty((*(shapes.pop() if shapes else ()), len(PARAMETERS)))
-    rows[...] = _DEFAULT_ROW
+    return columns, shapes.pop() if shapes else ()
+
+
+def rows_from(
+    columns: Mapping[str, NDArray[Any]], shape: tuple[int, ...], *more: NDArray[Any]
+) -> NDArray[np.float64]:
+    """Rows of `PARAMETERS`, followed by any more columns."""
+    rows = np.empty((*shape, len(PARAMETERS) + len(more)))
+    rows[..., : len(PARAMETERS)] = _DEFAULT_ROW
     for name, column in columns.items():
         rows[..., _COLUMNS[name]] = column
+    for index, column in enumerate(more, len(PARAMETERS)):
+        rows[..., index] = column
     return rows
+
+
+def pack_sources(**parameters: Any) -> NDArray[np.float64]:
+    """A row of `PARAMETERS` for each source, to pass as `sources=`, here or from the GPU.
+
+    Numbers and arrays of one length may be mixed. With no array the result is a single row, of one
+    dimension. A parameter that is None takes its default.
+    """
+    return rows_from(*source_columns(parameters))
 
 
 def pack_one(parameters: Mapping[str, Any]) -> bytes | NDArray[np.float64]:
