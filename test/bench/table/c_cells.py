@@ -49,6 +49,9 @@ def _job(s, feature, batch=1):
         points.ctypes.data, s.n, s.f.ctypes.data, s.uniform, s.noise.ctypes.data,
         s.psd.ctypes.data, THRESHOLD, window=WINDOW,
     )  # fmt: skip
+    if feature == "device":
+        sources = s.on_device(count)
+        request.sources = sources.address
     job = module.open_job(ctypes.byref(request))
     try:
         yield partial(module.run_job, job), count

@@ -137,7 +137,7 @@ class Scene:
 
     @property
     def host_batch(self):
-        return self.batch(2**20, 256)
+        return self.batch(2**20, 4096 if self.gpu else 256)
 
     @property
     def device_batch(self):
@@ -154,6 +154,10 @@ class Scene:
     def columns(self, count):
         """`sources`, repeated to this many, as an array for each parameter."""
         return {k: np.resize([p[k] for p in self.sources], count) for k in self.sources[0]}
+
+    def on_device(self, count):
+        """`columns`, packed and on the GPU."""
+        return phenomrt.DeviceArray.from_numpy(0, phenomrt.pack_sources(**self.columns(count)))
 
     @cached_property
     def forms(self):

@@ -85,7 +85,7 @@ def _device_cell(s):
     count = s.device_batch
     with _context(s, max_batch=count, device_rows=count) as ctx:
         ctx.set_frequencies(s.f)
-        sources, out = phenomrt.pack_sources(**s.columns(count)), ctx.device_buffer(rows=count)
+        sources, out = s.on_device(count), ctx.device_buffer(rows=count)
         call = partial(ctx.waveform_device, s.model, sources=sources, out=out)
         work = strain_work(s, batch=count, on_device=True)
         yield Cell("Context", "batch", call, count, (*BATCH, "device batch"), work)

@@ -84,21 +84,21 @@ def _line(*cells):
     return "| " + " | ".join(cells) + " |"
 
 
-def _table(results, models):
+def _rows(results):
     rows = defaultdict(list)
     for r in results:
         rows[r.interface, r.feature, r.side].append(r)
+    return rows
+
+
+def _table(results, models):
     names = (model.removeprefix("IMRPhenom").removeprefix("Pv2_") for model in models)
     yield _line("interface", "feature", "side", *names, "fastest peers", "from limit")
     yield "|---" * (len(models) + 5) + "|"
-    for key, row in rows.items():
+    for key, row in _rows(results).items():
         spans = (_span(r.speed_up for r in row if r.model == model) for model in models)
         peers = ", ".join(sorted({r.peer for r in row if r.peer})) or "skipped"
         yield _line(*key, *spans, peers, _span(r.ours / r.limit for r in row if r.limit))
-
-
-def _label(r):
-    return f"- {r.interface}, {r.feature}, {r.side}"
 
 
 def lines(results, models):
@@ -106,16 +106,14 @@ def lines(results, models):
     compared = [r for r in results if r.feature != "init"]
     yield from _table(compared, models)
     slow = [r for r in compared if r.peer and r.speed_up < LEAST_SPEED_UP]
-    yield f"\nOf {len(compared)} cells, {len(slow)} are under {LEAST_SPEED_UP}x:\n"
-    for r in sorted(slow, key=lambda r: r.speed_up):
-        bound = f"an idle plug-in {r.idle_plugin:.3g}" if r.idle_plugin else f"limit {r.limit:.3g}"
-        yield (
-            f"{_label(r)}, {r.model}, {r.input}: {r.speed_up:.2f}x "
-            f"({r.ours:.3g} us, {r.peer} {r.peer_time:.3g}, {bound})"
-        )
-    starts = defaultdict(list)
-    for r in results:
-        if r.feature == "init":
-            starts[_label(r)].append(r.ours / 1e3)
+    yield f"\nOf {len(compared)} cells, {len(slow)} are under {LEAST_SPEED_UP}x. Times are in us.\n"
+    for label, row in _rows(sorted(slow, key=lambda r: r.speed_up)).items():
+        yield "- " + ", ".join(label)
+        for r in row:
+            bound = f"{IDLE} {r.idle_plugin:.3g}" if r.idle_plugin else f"limit {r.limit:.3g}"
+            times = f"ours {r.ours:.3g}, {r.peer} {r.peer_time:.3g}, {bound}"
+            yield f"  - {r.model}, {r.input}: {r.speed_up:.2f}x ({times})"
     yield "\nInit, in milliseconds, from the shortest grid to the longest:\n"
-    yield from (f"{label}: {min(ms):.3g} to {max(ms):.3g}" for label, ms in starts.items())
+    for label, row in _rows(r for r in results if r.feature == "init").items():
+        ends = sorted({extreme(r.ours for r in row) for extreme in (min, max)})
+        yield f"- {', '.join(label)}: " + " to ".join(f"{us / 1e3:.3g}" for us in ends)

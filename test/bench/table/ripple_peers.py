@@ -1,4 +1,4 @@
-"""ripple in double precision under jit, with its arguments already where it computes."""
+"""ripple in double precision under jit. Its sources start and its results end where ours do."""
 
 import os
 from functools import partial
@@ -18,12 +18,12 @@ NAMES |= {f"s{i}_{axis}": f"spin{i}{axis}" for i in (1, 2) for axis in "xyz"}
 NAMES |= {f"lambda_{i}": f"lambda{i}" for i in (1, 2)}
 
 
-def _parameters(model, p):
+def _rows(model, p):
+    """One array, since each costs JAX a transfer."""
     total, product = p["mass1"] + p["mass2"], p["mass1"] * p["mass2"]
     values = {"M_c": product**0.6 / total**0.2, "eta": product / total**2}
-    return {
-        name: values[name] if name in values else p[NAMES[name]] for name in model.parameter_names
-    }
+    values |= {theirs: p[ours] for theirs, ours in NAMES.items()}
+    return np.stack([values[name] for name in model.parameter_names], axis=-1)
 
 
 def _log_ratio(model, data, source):
@@ -34,32 +34,33 @@ def _log_ratio(model, data, source):
     return jnp.sum((seen.conj() * linear).real - quadratic * (seen * seen.conj()).real / 2)
 
 
-def _compiled(s, model, function, data, batch):
-    """A call of `function(data, source)`. ripple does the same work for any source."""
-    sources = _parameters(model, s.columns(batch) if batch > 1 else s.sources[0])
-    arguments = jax.device_put((data, jax.tree.map(np.asarray, sources)))
-    function = jax.vmap(function, in_axes=(None, 0)) if batch > 1 else function
-    return partial(jax.jit(function).lower(*arguments).compile(), *arguments)
-
-
 def cases(s):
     if s.model not in ripplegw.list_waveforms():
         return []
     if s.gpu and jax.default_backend() != "gpu":
         raise ModuleNotFoundError(name="JAX for CUDA")
     model = ripplegw.waveform(s.model, f_ref=float(s.input.low))
-    compiled = partial(_compiled, s, model)
 
-    def peer(job, call, count, finish=jax.device_get):
-        return Peer("ripple", job, lambda: finish(call()), count)
+    def peer(job, function, data, count, on_device=False):
+        """ripple does the same work for any source, so one will do for single calls."""
 
-    count = s.device_batch if s.gpu else s.host_batch
-    batch = compiled(model, s.f, count)
-    found = [peer("single", compiled(model, s.f, 1), 1), peer("batch", batch, count)]
+        def one(data, row):
+            return function(data, dict(zip(model.parameter_names, row, strict=True)))
+
+        each = jax.vmap(one, in_axes=(None, 0)) if count > 1 else one
+        rows, data = (
+            _rows(model, s.columns(count) if count > 1 else s.sources[0]),
+            jax.device_put(data),
+        )
+        rows = jax.device_put(rows) if on_device else rows
+        call = jax.jit(each).lower(data, rows).compile()
+        finish = jax.block_until_ready if on_device else jax.device_get
+        return Peer("ripple", job, lambda: finish(call(data, rows)), count)
+
+    found = [peer("single", model, s.f, 1), peer("batch", model, s.f, s.host_batch)]
     if s.gpu:
-        found.append(peer("device batch", batch, count, jax.block_until_ready))
+        found.append(peer("device batch", model, s.f, s.device_batch, on_device=True))
     if s.forms:
         data = s.f, s.noise[0], s.psd, np.random.default_rng(1).uniform(-0.02, 0.02, (3, 3, 1))
-        call = compiled(partial(_log_ratio, model), data, s.likelihood_batch)
-        found.append(peer("likelihood", call, s.likelihood_batch))
+        found.append(peer("likelihood", partial(_log_ratio, model), data, s.likelihood_batch))
     return found

@@ -25,7 +25,7 @@ SUITES = {
     "ripple_peers": GRIDS,
     "torch_peers": GRIDS + SEGMENTS,
 }
-MOST_GPU_PROCESSES = 8  # JAX keeps a few gigabytes in each
+MOST_GPU_PROCESSES = 12  # JAX keeps a few gigabytes in each
 _turn = nullcontext()
 
 
