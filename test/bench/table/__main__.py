@@ -6,12 +6,12 @@ doc/table.md explains the output.
 import argparse
 import os
 import sys
-import time
+from itertools import chain
 from pathlib import Path
 
 import report
 from limits import GPU_MODULE
-from workers import SUITES, run_side
+from workers import SUITES, run
 
 import phenomrt
 
@@ -25,24 +25,21 @@ def parse_arguments():
     add("--suites", nargs="+", choices=SUITES, default=list(SUITES))
     add("--inputs", nargs="+", default=[""], metavar="WORD", help="those whose names hold a word")
     add("--jobs", type=int, help="the most processes (default: one for each core)")
+    add("--seconds", type=float, default=float("inf"), help="skip what has not begun by then")
     return parser.parse_args()
 
 
 def main():
-    args, notes, timings, hardware = parse_arguments(), set(), [], {}
+    args, notes = parse_arguments(), set()
     args.build = args.build.resolve()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     has_gpu = phenomrt.gpu_count() > 0 and (args.build / GPU_MODULE).exists()
     if not has_gpu:
         notes.add("Skipped the GPU's cells, for want of a GPU or of a build with CUDA.")
-    for gpu in (False, True)[: 1 + has_gpu]:
-        start = time.perf_counter()
-        hardware[gpu], found = run_side(args, gpu, notes)
-        timings += found
-        results = report.join(timings, hardware[False], hardware.get(True))
-        report.write_csv(args.csv, results)
-        print(f"{len(found)} timings took {time.perf_counter() - start:.0f} s", file=sys.stderr)
-    print(*report.lines(results, args.models), "", *hardware.values(), *sorted(notes), sep="\n")
+    hardware, timings = zip(*run(args, has_gpu, notes), strict=True)
+    results = report.join(list(chain(*timings)), *hardware)
+    report.write_csv(args.csv, results)
+    print(*report.lines(results, args.models), "", *hardware, *sorted(notes), sep="\n")
     return any(note.startswith("Failed") for note in notes)
 
 

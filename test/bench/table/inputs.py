@@ -140,6 +140,11 @@ class Scene:
         return self.batch(2**20, 4096 if self.gpu else 256)
 
     @property
+    def peer_batches(self):
+        """On the longest grid a batch gains a peer nothing, and takes it long."""
+        return {"single": 1} | ({"batch": self.host_batch} if self.n < 10**6 else {})
+
+    @property
     def device_batch(self):
         return self.batch(2**24, 4096)
 

@@ -83,6 +83,4 @@ def _filter(s):
 
 
 def cases(s):
-    if s.gpu:
-        return ()
     return [_filter(s)] if s.input in SEGMENTS else _plugin_cases(s)

@@ -56,7 +56,7 @@ def _result(timing, peers, core, gpu):
     )  # fmt: skip
 
 
-def join(timings, core, gpu):
+def join(timings, core, gpu=None):
     peers = defaultdict(list)
     for timing in timings:
         if not isinstance(timing.case, Cell):

@@ -57,7 +57,7 @@ def cases(s):
         finish = jax.block_until_ready if on_device else jax.device_get
         return Peer("ripple", job, lambda: finish(call(data, rows)), count)
 
-    found = [peer("single", model, s.f, 1), peer("batch", model, s.f, s.host_batch)]
+    found = [peer(job, model, s.f, count) for job, count in s.peer_batches.items()]
     if s.gpu:
         found.append(peer("device batch", model, s.f, s.device_batch, on_device=True))
     if s.forms:

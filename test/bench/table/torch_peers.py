@@ -33,7 +33,7 @@ def _waveforms(s, model):
         values = s.f, chirp_mass, p["mass2"] / p["mass1"], *map(p.get, others)
         return partial(model, *(torch.as_tensor(x, device=device) for x in values), s.input.low)
 
-    for job, count in ("single", 1), ("batch", s.host_batch):
+    for job, count in s.peer_batches.items():
         call = strain(count)
         yield Peer("ml4gw", job, lambda call=call: [h.cpu() for h in call()], count)
     if s.gpu:

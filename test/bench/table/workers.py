@@ -3,9 +3,10 @@
 import importlib
 import multiprocessing
 import os
+import sys
 import time
 import traceback
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -25,11 +26,12 @@ SUITES = {
     "ripple_peers": GRIDS,
     "torch_peers": GRIDS + SEGMENTS,
 }
-MOST_GPU_PROCESSES = 12  # JAX keeps a few gigabytes in each
+CPU_ONLY = ("pycbc_cells",)
+MOST_GPU_PROCESSES = 7  # most of them compile, and JAX keeps some of the GPU's memory in each
 _turn = nullcontext()
 
 
-def start_worker(cores, gpu_lock):
+def _start_worker(cores, gpu_lock):
     global _turn
     os.sched_setaffinity(0, [cores.get()])
     if gpu_lock:
@@ -38,8 +40,10 @@ def start_worker(cores, gpu_lock):
         os.environ.update(CUDA_VISIBLE_DEVICES="", JAX_PLATFORMS="cpu")
 
 
-def time_suite(suite, scene):
+def _time_suite(suite, scene, deadline):
     """What `cases` does before it returns, such as compiling, does not hold up the GPU."""
+    if time.monotonic() > deadline:
+        raise TimeoutError
     cases = importlib.import_module(suite).cases(scene)
     clock, timings = time.perf_counter if scene.gpu else time.process_time, []
     with _turn:
@@ -51,41 +55,51 @@ def time_suite(suite, scene):
     return timings
 
 
-def physical_cores():
+def _physical_cores():
     """One of the allowed processors from each core."""
     siblings = "/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list"
     cores = {Path(siblings.format(cpu)).read_text(): cpu for cpu in os.sched_getaffinity(0)}
     return sorted(cores.values())
 
 
-def run_side(args, gpu, notes):
+def _run_side(args, gpu, cores, notes):
     """The hardware's limits and the timings, from a process on each core."""
-    spawn, cores = multiprocessing.get_context("spawn"), physical_cores()[: args.jobs]
-    cores = cores[:MOST_GPU_PROCESSES] if gpu else cores
+    start, spawn = time.monotonic(), multiprocessing.get_context("spawn")
     free_cores = spawn.SimpleQueue()
     for core in cores:
         free_cores.put(core)
     tasks = [
-        (suite, Scene(model, each, gpu, args.build))
+        (place, suite, Scene(model, each, gpu, args.build))
         for suite in args.suites
-        for each in SUITES[suite]
+        for place, each in enumerate(SUITES[suite])
         for model in args.models
-        if any(word in each.name for word in args.inputs)
+        if any(word in each.name for word in args.inputs) and not (gpu and suite in CPU_ONLY)
     ]
+    # Taking the suites in step lets some compile while others use the GPU. The two sides start at
+    # opposite ends, so that their longest grids do not compete for the memory.
+    order = sorted(range(len(tasks)), key=lambda i: tasks[i][0], reverse=gpu)
     lock, timings = spawn.Lock() if gpu else None, []
-    with ProcessPoolExecutor(len(cores), spawn, start_worker, (free_cores, lock)) as pool:
+    with ProcessPoolExecutor(len(cores), spawn, _start_worker, (free_cores, lock)) as pool:
         hardware = pool.submit((Gpu if gpu else Core).measure, args.build).result()
-        # Taking the suites in step lets some compile while others use the GPU.
-        order = sorted(
-            range(len(tasks)), key=lambda i: SUITES[tasks[i][0]].index(tasks[i][1].input)
-        )
-        futures = {i: pool.submit(time_suite, *tasks[i]) for i in order}
-        for i, (suite, scene) in enumerate(tasks):
+        futures = {i: pool.submit(_time_suite, *tasks[i][1:], start + args.seconds) for i in order}
+        for i, (_, suite, scene) in enumerate(tasks):
             try:
                 timings += futures[i].result()
             except ModuleNotFoundError as error:
                 notes.add(f"Skipped some of {suite}, for want of {error.name}.")
+            except TimeoutError:
+                notes.add(f"Skipped some of {scene.input.name}, {scene.backend}, for want of time.")
             except Exception:
                 traceback.print_exc()
                 notes.add(f"Failed: {suite}, {scene.model}, {scene.input.name}, {scene.backend}.")
+    print(f"{len(timings)} timings took {time.monotonic() - start:.0f} s", file=sys.stderr)
     return hardware, timings
+
+
+def run(args, has_gpu, notes):
+    """The limits and timings of the CPU's side, and of the GPU's, which has cores of its own."""
+    cores = _physical_cores()[: args.jobs]
+    for_gpu = min(len(cores) // 2, MOST_GPU_PROCESSES) * has_gpu
+    sides = [(False, cores[for_gpu:]), (True, cores[:for_gpu] or cores)][: 1 + has_gpu]
+    with ThreadPoolExecutor(2 if for_gpu else 1) as threads:
+        return list(threads.map(lambda side: _run_side(args, *side, notes), sides))
