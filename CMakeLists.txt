@@ -47,6 +47,9 @@ include(src/cpu/isa.cmake)
 phenomrt_add_loops(phenomrt loops
   src/cpu/copy.c src/cpu/factorise.c src/cpu/kernels.c src/cpu/prepare.c src/cpu/store.c
   src/cpu/tables.c)
+# GCC interleaves independent chains only when asked to. That would slow the long per-source code.
+set_source_files_properties(src/cpu/factorise.c src/cpu/store.c PROPERTIES
+  COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 include(cuda/cuda.cmake)
 include(src/analysis/likelihood/likelihood.cmake)
 add_subdirectory(src/analysis/filter)

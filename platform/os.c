@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { page_bytes = 4096, call_stack_bytes = 48 << 10 };
+enum { page_bytes = 4096 };
 
 void *prt_os_map(size_t bytes) {
     /* Linux may promise more than it has, and would kill the process when the pages are touched. */
@@ -62,8 +62,8 @@ touch_segments(struct dl_phdr_info *object, size_t size, void *unused) {
     return 0;
 }
 
-void prt_os_touch_code_and_stack(void) {
-    volatile char stack[call_stack_bytes];
+void prt_os_touch_code_and_stack(size_t stack_bytes) {
+    volatile char stack[stack_bytes];
     for (size_t at = 0; at < sizeof stack; at += page_bytes)
         stack[at] = 0;
     dl_iterate_phdr(touch_segments, NULL);

@@ -16,8 +16,8 @@ void prt_os_expect_writes(void *start, size_t bytes);
 int prt_os_lock(void *start, size_t bytes);
 void prt_os_unlock(void *start, size_t bytes);
 
-/* Faults in the library's code, and as much of this thread's stack as any call uses. */
-void prt_os_touch_code_and_stack(void);
+/* Faults in the library's code, and that much more of this thread's stack. */
+void prt_os_touch_code_and_stack(size_t stack_bytes);
 
 long prt_os_process_id(void);
 double prt_os_seconds(void);

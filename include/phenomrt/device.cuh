@@ -50,7 +50,7 @@ static __device__ __forceinline__ prt_strain prt_device_strain(prt_model model,
     case id: {                                                                                     \
         const prt_private::F *c = reinterpret_cast<const prt_private::F *>(source.coefficients);   \
         const orbit_angles angles = F##_angles(c, b);                                              \
-        h = strain_of(wave_of(sloped(F##_carrier(c, b), b)),                                       \
+        h = strain_of(wave_of(sloped(F##_carrier(c, b, no_foresight()), b)),                       \
                       F##_polarisations(c, phasor(angles.alpha), angles.beta));                    \
         break;                                                                                     \
     }

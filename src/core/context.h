@@ -26,7 +26,8 @@ struct prt_context {
     prt_message error;
 
     const cpu_kernels *kernels;
-    struct model_tables *model_tables;
+    const struct model_tables *model_tables;
+    struct model_tables *tables_room; /* where init builds them */
     double *init_scratch;
     frequency_grid grid;
     char *buffers; /* two arrays of buffer_bytes for each stream */

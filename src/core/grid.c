@@ -78,6 +78,21 @@ static prt_status name_bad_frequency(prt_message *why, const double *f_hz, size_
                     f_hz[i]);
 }
 
+/* One thread that will need the tables anyway makes them while each piece is in its cache. */
+static void copy_frequencies(prt_context *ctx, const double *f_hz, bin_range fillable) {
+    enum { piece_bins = 512 };
+    frequency_grid *g = &ctx->grid;
+    bool at_once = !ctx->gpu_backend && ctx->config.n_threads == 1;
+    size_t first_piece = at_once ? fillable.begin : fillable.end;
+    memcpy(g->tables.f_hz, f_hz, first_piece * sizeof *f_hz);
+    for (size_t at = first_piece; at < fillable.end; at += piece_bins) {
+        size_t end = at_most(at + piece_bins, fillable.end);
+        memcpy(g->tables.f_hz + at, f_hz + at, (end - at) * sizeof *f_hz);
+        ctx->kernels->tabulate(&g->tables, at, end);
+        g->host_tabulated = (bin_range){fillable.begin, end};
+    }
+}
+
 prt_status prt_set_frequencies(prt_context *ctx, const double *f_hz, size_t n) {
     TRY(prt_enter(ctx));
     TRY(check_length(ctx, n));
@@ -91,7 +106,7 @@ prt_status prt_set_frequencies(prt_context *ctx, const double *f_hz, size_t n) {
         return name_bad_frequency(&ctx->error, f_hz, first, n);
 
     TRY(retire_grid(ctx));
-    memcpy(ctx->grid.tables.f_hz, f_hz, n * sizeof *f_hz);
+    copy_frequencies(ctx, f_hz, (bin_range){first, n});
     return adopt_grid(ctx, n, (grid_rules){.lowest_hz = first < n ? f_hz[first] : 0},
                       (bin_range){first, n});
 }
@@ -134,24 +149,11 @@ prt_status prt_set_uniform_grid(prt_context *ctx, const prt_uniform_grid *grid, 
                       (bin_range){(size_t)fmin(first, end), (size_t)end});
 }
 
-/* The first bin of the range whose frequency is above `f_hz`, or the range's end. */
-static size_t first_above(const double *table, bin_range range, double f_hz) {
-    if (range.begin == range.end || table[range.end - 1] <= f_hz)
-        return range.end;
-    size_t low = range.begin, count = range.end - range.begin;
-    while (count > 1) {
-        size_t half = count / 2;
-        low += table[low + half - 1] <= f_hz ? half : 0;
-        count -= half;
-    }
-    return low;
-}
-
 bin_range prt_band_bins(const frequency_grid *g, const prt_prepared *prepared) {
     bin_range band = g->fillable;
     /* The models' rules for the first bin differ by one at most. */
     if (band.begin < band.end && g->tables.f_hz[band.begin] < prepared->first_hz)
         band.begin++;
-    band.end = first_above(g->tables.f_hz, band, prepared->last_hz);
+    band.end = first_above(g->tables.f_hz, band.begin, band.end, prepared->last_hz);
     return band;
 }

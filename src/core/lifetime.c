@@ -6,6 +6,9 @@
 #include "models.h"
 #include "os.h"
 
+/* More than the deepest call takes, with AVX-512. */
+enum { call_stack_bytes = 48 << 10, likelihood_stack_bytes = 72 << 10 };
+
 /* Runs each path once, so that no later call is the first to load a kernel or bind a symbol. */
 static prt_status warm_up(prt_context *ctx) {
     const double f_hz = 20;
@@ -32,7 +35,8 @@ static prt_status warm_up(prt_context *ctx) {
     for (context_part *part = ctx->parts; part < ctx->parts + part_count; part++)
         if (part->component)
             TRY(part->component->start(ctx, part->state));
-    prt_os_touch_code_and_stack();
+    prt_os_touch_code_and_stack(ctx->parts[likelihood_part].component ? likelihood_stack_bytes
+                                                                      : call_stack_bytes);
 
     prt_clear_grid(ctx);
     ctx->error.text[0] = '\0';
@@ -44,7 +48,7 @@ static prt_status start(prt_context *ctx, const prt_config *config) {
     if (ctx->gpu_backend)
         TRY(ctx->gpu_backend->open(ctx));
     prt_lay_out(ctx, ctx, ctx->gpu.block);
-    prt_build_model_tables(ctx->model_tables, ctx->init_scratch);
+    prt_build_model_tables(ctx->tables_room, ctx->init_scratch);
     if (ctx->gpu_backend)
         TRY(ctx->gpu_backend->start(ctx, config));
 

@@ -22,14 +22,21 @@ _Static_assert(sizeof(coefficients) == sizeof(((coefficients *)0)->flat), "enlar
 
 /* The physics runs in short passes over a block that stays in the L1 cache. One long loop would
  * fill the processor's window with a single chain of dependent operations. */
-enum { block_bins = 64, block_vectors = block_bins / PRT_LANES };
+enum { block_bins = 128, block_vectors = block_bins / PRT_LANES };
 
 /* The factors of the strain in a block, which every sink starts from; see model/strain.h. */
 typedef struct {
-    carrier carrier[block_vectors];
+    real amplitude[block_vectors + 1], phase[block_vectors + 1]; /* of the sloped carrier */
     polarisations polarisations[block_vectors];
     size_t polarisations_step; /* 0 if the first serves the whole block, and otherwise 1 */
 } factors;
+
+/* Two turns of a short loop together give the compiler chains of operations to interleave. */
+#define PRT_IN_PAIRS _Pragma("GCC unroll 2")
+
+PRT_INLINE complex_real wave_in(const factors *block, size_t vector) {
+    return wave_of((carrier){block->amplitude[vector], block->phase[vector]});
+}
 
 enum { line_bytes = 64 };
 
@@ -41,19 +48,33 @@ PRT_INLINE void prefetch_at(const void *array, size_t offset) {
 
 /* Asks for a later block's entries, a few in each turn of a loop, so that they arrive meanwhile. */
 PRT_INLINE void prefetch_bin(const prt_tables *t, size_t present) {
-    size_t ahead = (present + 2 * (size_t)block_bins) * sizeof(double);
+    size_t ahead = (present + block_bins) * sizeof(double);
     prefetch_at(t->f_hz, ahead);
     prefetch_at(t->inverse_cbrt, ahead);
     prefetch_at(t->log, ahead);
     prefetch_at(t->inverse_root4, ahead);
 }
 
+/* Where a block's strain is about to be written through the cache. */
+typedef struct {
+    const char *plus, *cross;
+    size_t element_bytes;
+} destination;
+
+PRT_INLINE void prefetch_output(destination d, size_t vector) {
+    for (size_t at = 0; at < 2 * sizeof(real); at += line_bytes) {
+        prefetch_at(d.plus, vector * PRT_LANES * d.element_bytes + at);
+        prefetch_at(d.cross, vector * PRT_LANES * d.element_bytes + at);
+    }
+}
+
 /* Puts a prepared source in every lane. */
 void PER_ISA(spread)(prt_model model, const prt_prepared *prepared, coefficients *c);
 
-/* Evaluates up to block_bins bins from `begin`, rounded up to whole vectors. */
+/* Evaluates up to block_bins bins from `begin`, rounded up to whole vectors. If the
+ * polarisations vary, it prefetches `output`, which may be NULL. */
 void PER_ISA(factorise)(prt_model model, const coefficients *c, const prt_tables *tables,
-                        size_t begin, size_t bins, factors *block);
+                        size_t begin, size_t bins, const destination *output, factors *block);
 
 void PER_ISA(prepare)(const recipe *r, const prt_source *admitted, size_t count,
                       const own_angles *own, prt_prepared *prepared, flat_outline *outlines);

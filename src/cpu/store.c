@@ -8,6 +8,10 @@ PRT_INLINE size_t element_bytes(format how) {
     return how == as_single ? 2 * sizeof(float) : 2 * sizeof(double);
 }
 
+PRT_INLINE destination destination_of(const char *plus, const char *cross, format how) {
+    return (destination){plus, cross ? cross : plus, element_bytes(how)};
+}
+
 PRT_INLINE void put(char *to, complex_real z, format how) {
     real pairs[2];
     interleave(z.re, z.im, pairs);
@@ -26,14 +30,12 @@ PRT_INLINE void put(char *to, complex_real z, format how) {
 PRT_INLINE void put_vectors(const factors *restrict block, size_t first, size_t count, char *plus,
                             char *cross, format how) {
     complex_real wave[block_vectors];
+    bool prefetched = block->polarisations_step || how == as_double_streaming;
+    PRT_IN_PAIRS
     for (size_t i = 0; i < count; i++) {
-        wave[i] = wave_of(block->carrier[first + i]);
-        for (size_t at = 0; how != as_double_streaming && at < PRT_LANES * element_bytes(how);
-             at += line_bytes) {
-            size_t next_block = (block_bins + i * PRT_LANES) * element_bytes(how) + at;
-            prefetch_at(plus, next_block);
-            prefetch_at(cross ? cross : plus, next_block);
-        }
+        wave[i] = wave_in(block, first + i);
+        if (!prefetched)
+            prefetch_output(destination_of(plus, cross, how), i);
     }
     const polarisations *p = block->polarisations + first * block->polarisations_step;
     for (size_t i = 0; i < count; i++, p += block->polarisations_step) {
@@ -81,15 +83,20 @@ void PER_ISA(store)(prt_model model, const prt_prepared *prepared, const prt_tab
     coefficients c;
     factors block;
     format how = format_of(row);
+    /* A longer burst of streaming stores would fill the processor's store buffer. */
+    size_t most_bins = how == as_double_streaming ? 3 * block_bins / 4 : block_bins;
     PER_ISA(spread)(model, prepared, &c);
     for (size_t i = begin, bins = 0; i < end; i += bins) {
         size_t offset = i * element_bytes(how);
+        char *plus = (char *)row->plus + offset,
+             *cross = row->cross ? (char *)row->cross + offset : NULL;
         /* A short first block brings the others into line with the cache. */
-        size_t past_line = ((uintptr_t)row->plus + offset) % line_bytes / element_bytes(how);
-        bins = at_most(end - i, block_bins - past_line);
-        PER_ISA(factorise)(model, &c, tables, i, bins, &block);
-        put_block(&block, bins, (char *)row->plus + offset,
-                  row->cross ? (char *)row->cross + offset : NULL, how);
+        size_t past_line = (uintptr_t)plus % line_bytes / element_bytes(how);
+        bins = at_most(end - i, most_bins - past_line);
+        destination output = destination_of(plus, cross, how);
+        PER_ISA(factorise)
+        (model, &c, tables, i, bins, how == as_double_streaming ? NULL : &output, &block);
+        put_block(&block, bins, plus, cross, how);
     }
     if (how == as_double_streaming)
         stream_fence();

@@ -8,6 +8,7 @@
 
 static const double pi = 3.14159265358979323846;
 static const double turn = 6.28318530717958647693;
+static const double sqrt2 = 1.41421356237309504880;
 static const double ln2 = 0.693147180559945309417;
 
 PRT_TABLE half_sine[] = {4.442882938158366,     -7.308249499995179,    3.606476571448815,
@@ -32,26 +33,30 @@ PRT_INLINE complex_real phasor(real turns) { return scaled_phasor(splat(1), 1, t
 /* An angle in radians, as turns between -1/2 and 1/2. */
 PRT_INLINE real turns_of(real radians) { return fraction(radians * (1 / turn)); }
 
-PRT_TABLE arctangent_ratio[] = {
-    0.15915494309189515,   -0.053051647697171044,  0.03183098860456313,   -0.022736419844410705,
-    0.017683868859837627,  -0.014468438417096042,  0.012240877344733924,  -0.010598318556726185,
-    0.009303541797031368,  -0.008161193365973641,  0.006966514270572052,  -0.005550449611135823,
-    0.0039134870318033544, -0.0023011908816962783, 0.0010572055532480813, -0.00034988471667734715,
-    7.339384406069084e-05, -7.277306858409763e-06};
+PRT_TABLE arctangent_ratio[] = {0.15915494309189518,  -0.05305164769712012,  0.03183098858395018,
+                                -0.02273641785439481, 0.017683783396639213,  -0.014466434721868185,
+                                0.012212795016302697, -0.010354495829426477, 0.00799683554000681,
+                                -0.004028802588953405};
 
-/* The arctangent's first step: the angle less an eighth of a turn has a tangent between -1 and 1.
- */
-PRT_INLINE real reduced_tangent(real y, real x) {
-    return quotient(absolute(y) - x, absolute(y) + x);
+/* An angle as the nearest odd multiple of 1/16 turn, and the tangent of what is left. */
+typedef struct {
+    real turns, tangent;
+} split_angle;
+
+/* The arctangent's first step. The tangent of 1/8 + side / 16 is sqrt(2) + side. */
+PRT_INLINE split_angle split_arctangent(real y, real x) {
+    real side = times_sign(splat(1), y * y - x * x), pivot = times_sign(sqrt2 + side, y);
+    split_angle a = {times_sign(0.125 + 0.0625 * side, y), quotient(y - pivot * x, x + pivot * y)};
+    return a;
 }
 
-PRT_INLINE real arctangent_from(real reduced, real y) {
-    return times_sign(0.125 + reduced * polynomial_in_fours(square(reduced), arctangent_ratio, 18),
-                      y);
+PRT_INLINE real whole_angle(split_angle a) {
+    return a.turns + a.tangent * polynomial_in_fours(square(a.tangent), arctangent_ratio, 10);
 }
 
-/* atan(y / x) in turns, for x > 0. Absolute error under 4e-16. */
-PRT_INLINE real arctangent(real y, real x) { return arctangent_from(reduced_tangent(y, x), y); }
+/* atan(y / x) in turns, for x >= 0 and the larger between 1e-150 and 1e150. Absolute error under
+ * 4e-16. */
+PRT_INLINE real arctangent(real y, real x) { return whole_angle(split_arctangent(y, x)); }
 
 /* The argument of z, which is not zero, in turns. Absolute error under 5e-16. */
 PRT_INLINE real argument(complex_real z) {

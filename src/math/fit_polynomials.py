@@ -22,6 +22,6 @@ def odd(function: Callable[[mp.mpf], mp.mpf]) -> Callable[[mp.mpf], mp.mpf]:
 TINY = 1e-30
 show("sqrt(2) sin(pi r) / r", odd(lambda r: mp.sqrt(2) * mp.sinpi(r)), [TINY, 0.25], 8)
 show("sqrt(2) cos(pi r)", lambda square: mp.sqrt(2) * mp.cospi(mp.sqrt(square)), [0, 0.25], 8)
-show("atan(r) / (2 pi r)", odd(lambda r: mp.atan(r) / (2 * mp.pi)), [TINY, 1], 18)
+show("atan(r) / (2 pi r)", odd(lambda r: mp.atan(r) / (2 * mp.pi)), [TINY, 0.1716], 10)
 show("2 atanh(r) / r", odd(lambda r: 2 * mp.atanh(r)), [TINY, 0.0295], 8)
 show("2^r", lambda r: 2**r, [-0.5, 0.5], 11)

@@ -49,7 +49,12 @@ static const uint64_t sign_bit = UINT64_C(1) << 63;
 /* Adding this rounds a small number to an integer, which is then the low bits of the sum. */
 static const double integer_shift = 0x1.8p52;
 
-#ifndef PRT_LANES_AVX512 /* which has an instruction for it */
+#ifndef PRT_LANES_AVX512 /* which has an instruction for each */
+/* x if y is positive, and -x if it is negative. */
+PRT_INLINE real times_sign(real x, real y) {
+    return from_bits(to_bits(x) ^ (to_bits(y) & sign_bit));
+}
+
 /* x 2^k, for x near 1 and an integer k up to 1000. */
 PRT_INLINE real scale_by_power_of_two(real x, real k) {
     return PRT_IF(k < -1000, 0, from_bits(to_bits(x) + (to_bits(k + integer_shift) << 52)));
@@ -65,11 +70,6 @@ PRT_INLINE real larger(real a, real b) { return blend(a > b, a, b); }
 /* Gives `low` for NaN. */
 PRT_INLINE real clamp(real x, double low, double high) {
     return smaller(larger(x, splat(low)), splat(high));
-}
-
-/* x if y is positive, and -x if it is negative. */
-PRT_INLINE real times_sign(real x, real y) {
-    return from_bits(to_bits(x) ^ (to_bits(y) & sign_bit));
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef PRT_MODEL_BINARY_H
 #define PRT_MODEL_BINARY_H
 
+#include "regions.h"
 #include "series.h"
 
 static const double solar_mass_kg = 1.988409870698050732e30;
@@ -46,10 +47,15 @@ typedef struct {
     real amplitude, phase;
 } carrier;
 
+/* The angle beta between the orbital axis and J, as cos beta and sin beta sin theta. */
+typedef struct {
+    real cosine, seen_sine;
+} cone;
+
 /* The orbital plane's orientation about J. */
 typedef struct {
-    real alpha;        /* the precession angle, in turns */
-    complex_real beta; /* the cosine and sine of the cone's opening angle */
+    real alpha; /* the precession angle, in turns */
+    cone beta;
 } orbit_angles;
 
 typedef struct {

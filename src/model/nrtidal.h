@@ -45,20 +45,19 @@ PRT_INLINE real multipole_spin_term(const binary *b, const real quadrupole[2]) {
     return sum;
 }
 
-PRT_INLINE real nrtidal_phase(const nrtidal *c, bin b, int version) {
-    real v = c->v1 * b.u, v2 = v * v, base = phenom_d_phase_value(&c->carrier.phase, b);
+PRT_INLINE real tidal_phase(const nrtidal *c, bin b, int version) {
+    real v = c->v1 * b.u, v2 = v * v;
     if (version == 1)
-        return base
-               + c->tide * v2 * v2 * v
-                     * quotient(1 + v2 * PRT_POLY(v, -17.428, 31.867, -26.414, 62.362),
-                                1 + v2 * PRT_POLY(v, -19.924, 36.089));
+        return c->tide * v2 * v2 * v
+               * quotient(1 + v2 * PRT_POLY(v, -17.428, 31.867, -26.414, 62.362),
+                          1 + v2 * PRT_POLY(v, -19.924, 36.089));
     real pade =
         quotient(1
                      + v2
                            * PRT_POLY(v, -12.615214237993088, 19.0537346970349, -21.166863146081035,
                                       90.55082156324926, -60.25357801943598),
                  1 + v2 * PRT_POLY(v, -15.111207827736678, 22.195327350624694, 8.064109635305156));
-    return base + v2 * (c->spin + c->tide * v2 * v * pade);
+    return v2 * (c->spin + c->tide * v2 * v * pade);
 }
 
 /* The Planck window, which falls from 1 at the merger frequency to 0 at 1.2 times that. Its tail
@@ -68,9 +67,9 @@ PRT_INLINE real nrtidal_taper(const nrtidal *c, real f) {
     return 1 - 1 / (1 + exponential(quotient(1 - 2 * t, t * (1 - t))));
 }
 
-PRT_INLINE carrier nrtidal_value(const nrtidal *c, bin b, int version) {
-    carrier value = {phenom_d_amplitude_value(&c->carrier.amplitude, b),
-                     nrtidal_phase(c, b, version)};
+PRT_INLINE carrier nrtidal_value(const nrtidal *c, bin b, foresight known, int version) {
+    carrier value = d_carrier_value(&c->carrier, b, known);
+    value.phase += tidal_phase(c, b, version);
     if (version == 2) {
         real y = square(c->v1 * b.u), y4 = square(square(y));
         real y289 = exponential(2.89 * 2 / 3 * b.log + c->log_v578);
@@ -78,7 +77,7 @@ PRT_INLINE carrier nrtidal_value(const nrtidal *c, bin b, int version) {
             c->amplitude * y4 * y
             * quotient(1 + 449.0 / 108 * y + 22672.0 / 9 * y289, 1 + 13477.8073677 * y4);
     }
-    if (reaches(b, c->merger_hz))
+    if (somewhere(b.f >= c->merger_hz))
         value.amplitude *= nrtidal_taper(c, b.f);
     return value;
 }
@@ -109,8 +108,10 @@ PRT_INLINE void nrtidal_prepare_version(nrtidal *c, const binary *b, const model
 
     merger_window window = merger_window_of(c->merger_hz, phenom_pv2_limits(b).cutoff_hz);
     real phase[spline_points];
-    for (int i = 0; i < spline_points; i++)
-        phase[i] = nrtidal_phase(c, merger_window_point(&window, i), version);
+    for (int i = 0; i < spline_points; i++) {
+        bin point = merger_window_point(&window, i);
+        phase[i] = phenom_d_phase_at(&c->carrier.phase, point) + tidal_phase(c, point, version);
+    }
     pv2_twist_prepare(&c->twist, &c->carrier.phase, b, merger_time(&window, phase));
 }
 
@@ -122,28 +123,26 @@ PRT_INLINE void nrtidal_v2_prepare(nrtidal *c, const binary *b, const model_tabl
     nrtidal_prepare_version(c, b, tables, 2);
 }
 
-PRT_INLINE real nrtidal_head_start(const nrtidal *c, bin b) {
-    return d_carrier_head_start(&c->carrier, b);
+PRT_DEFINE_D_REGIONS(nrtidal)
+PRT_DEFINE_D_REGIONS(nrtidal_v2)
+
+PRT_INLINE carrier nrtidal_carrier(const nrtidal *c, bin b, foresight known) {
+    return nrtidal_value(c, b, known, 1);
 }
 
-PRT_INLINE real nrtidal_v2_head_start(const nrtidal *c, bin b) {
-    return d_carrier_head_start(&c->carrier, b);
+PRT_INLINE carrier nrtidal_v2_carrier(const nrtidal *c, bin b, foresight known) {
+    return nrtidal_value(c, b, known, 2);
 }
-
-PRT_INLINE carrier nrtidal_carrier(const nrtidal *c, bin b) { return nrtidal_value(c, b, 1); }
-PRT_INLINE carrier nrtidal_v2_carrier(const nrtidal *c, bin b) { return nrtidal_value(c, b, 2); }
 
 PRT_INLINE orbit_angles nrtidal_angles(const nrtidal *c, bin b) { return pv2_angles(&c->twist, b); }
 
-PRT_INLINE polarisations nrtidal_polarisations(const nrtidal *c, complex_real alpha,
-                                               complex_real beta) {
+PRT_INLINE polarisations nrtidal_polarisations(const nrtidal *c, complex_real alpha, cone beta) {
     return twist(&c->twist.precession, alpha, beta);
 }
 
 PRT_INLINE orbit_angles nrtidal_v2_angles(const nrtidal *c, bin b) { return nrtidal_angles(c, b); }
 
-PRT_INLINE polarisations nrtidal_v2_polarisations(const nrtidal *c, complex_real alpha,
-                                                  complex_real beta) {
+PRT_INLINE polarisations nrtidal_v2_polarisations(const nrtidal *c, complex_real alpha, cone beta) {
     return nrtidal_polarisations(c, alpha, beta);
 }
 

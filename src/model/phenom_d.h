@@ -15,23 +15,21 @@ PRT_DEFINE_ALIGNED(phenom_d)
 PRT_INLINE void phenom_d_prepare(phenom_d *c, const binary *b, const model_tables *tables) {
     const real black_holes[2] = {splat(1), splat(1)};
     merger_phase fitted = d_carrier_prepare(&c->carrier, b, black_holes, tables);
-    bin peak = bin_at(c->carrier.amplitude.peak_hz);
+    bin peak = bin_at(c->carrier.amplitude.joins.second_hz);
     real peak_time = merger_rate(&fitted, peak) / peak.f;
 
     series shift = caller_phase(b);
     shift.time -= peak_time;
     shift.constant +=
-        peak_time * b->reference.f - phenom_d_phase_value(&c->carrier.phase, b->reference);
+        peak_time * b->reference.f - phenom_d_phase_at(&c->carrier.phase, b->reference);
     phenom_d_phase_add(&c->carrier.phase, &shift);
     c->polarisations = aligned_polarisations(b, 1);
 }
 
-PRT_INLINE real phenom_d_head_start(const phenom_d *c, bin b) {
-    return d_carrier_head_start(&c->carrier, b);
-}
+PRT_DEFINE_D_REGIONS(phenom_d)
 
-PRT_INLINE carrier phenom_d_carrier(const phenom_d *c, bin b) {
-    return d_carrier_value(&c->carrier, b);
+PRT_INLINE carrier phenom_d_carrier(const phenom_d *c, bin b, foresight known) {
+    return d_carrier_value(&c->carrier, b, known);
 }
 
 PRT_INLINE limits phenom_d_limits(const binary *b) { return cutoff_at(b, phenom_d_cutoff); }

@@ -6,9 +6,9 @@
 #include "ringdown.h"
 
 typedef struct {
-    real inspiral_end_hz, peak_hz;
+    joins joins;          /* the end of the inspiral, and the peak, in no fixed order */
     real inspiral[8];     /* of u^2 to u^9 */
-    real intermediate[5]; /* of the powers of f - inspiral_end_hz */
+    real intermediate[5]; /* of the powers of f less the first join */
     real ring_hz, width_squared, height;
     real decay; /* in powers of two per Hz */
 } phenom_d_amplitude;
@@ -20,7 +20,7 @@ PRT_INLINE real inspiral_amplitude(const phenom_d_amplitude *c, real u) {
 
 PRT_INLINE real intermediate_amplitude(const phenom_d_amplitude *c, real f) {
     const real *a = c->intermediate;
-    real past = f - c->inspiral_end_hz;
+    real past = f - c->joins.first_hz;
     return PRT_POLY(past, a[0], a[1], a[2], a[3], a[4]);
 }
 
@@ -60,9 +60,9 @@ PRT_INLINE void pn_amplitude(real A[5], const binary *b) {
 /* The quartic that meets both neighbours in value and slope, and passes through `midpoint`. */
 PRT_INLINE void bridge_amplitude(phenom_d_amplitude *c, real u_start, real midpoint) {
     const real *a = c->inspiral;
-    real span = c->peak_hz - c->inspiral_end_hz, per_span = 1 / span,
-         past = c->peak_hz - c->ring_hz;
-    real y0 = inspiral_amplitude(c, u_start), y1 = ringdown_amplitude(c, c->peak_hz);
+    real span = c->joins.second_hz - c->joins.first_hz, per_span = 1 / span,
+         past = c->joins.second_hz - c->ring_hz;
+    real y0 = inspiral_amplitude(c, u_start), y1 = ringdown_amplitude(c, c->joins.second_hz);
     real d0 = span / (3 * u_start)
               * PRT_POLY(u_start, 2 * a[0], 3 * a[1], 4 * a[2], 5 * a[3], 6 * a[4], 7 * a[5],
                          8 * a[6], 9 * a[7]);
@@ -93,18 +93,15 @@ PRT_INLINE void phenom_d_amplitude_prepare(phenom_d_amplitude *c, const binary *
     c->decay = -g / (ln2 * width);
     c->height = k->gamma1 * width * per_M;
 
-    c->inspiral_end_hz = 0.014 * per_M;
-    c->peak_hz =
+    c->joins.first_hz = 0.014 * per_M;
+    c->joins.second_hz =
         absolute(c->ring_hz + width * ((square_root(larger(1 - g * g, splat(0))) - 1) / g));
-    bridge_amplitude(c, bin_at(c->inspiral_end_hz).u, k->v2);
+    bridge_amplitude(c, bin_at(c->joins.first_hz).u, k->v2);
 }
 
-/* The joins come in no fixed order: the inspiral's test wins, then the ringdown's. */
-PRT_INLINE real phenom_d_amplitude_value(const phenom_d_amplitude *c, bin b) {
-    real amplitude;
-    PRT_PIECEWISE(amplitude, b, inspiral_amplitude(c, b.u), c->inspiral_end_hz,
-                  intermediate_amplitude(c, b.f), c->peak_hz, ringdown_amplitude(c, b.f));
-    return amplitude;
+PRT_INLINE real phenom_d_amplitude_value(const phenom_d_amplitude *c, bin b, int piece) {
+    return PRT_PIECEWISE(piece, c->joins, b.f, inspiral_amplitude(c, b.u),
+                         intermediate_amplitude(c, b.f), ringdown_amplitude(c, b.f));
 }
 
 #endif

@@ -22,15 +22,33 @@ PRT_INLINE merger_phase d_carrier_prepare(d_carrier *c, const binary *b, const r
     return merger_phase_of(b, &fits, ring);
 }
 
-PRT_INLINE real d_carrier_head_start(const d_carrier *c, bin b) {
-    return reaches(b, c->phase.merger_start_hz) ? merger_tangent(&c->phase.merger, b) : splat(0);
+/* A region's index has the amplitude's piece and the phase's as its two digits. */
+PRT_INLINE frequency_region d_carrier_region(const d_carrier *c, real f) {
+    frequency_region amplitude = piece_at(&c->amplitude.joins, f),
+                     phase = piece_at(&c->phase.joins, f);
+    frequency_region both = {amplitude.index * piece_count + phase.index,
+                             smaller(amplitude.end_hz, phase.end_hz)};
+    return both;
 }
 
-PRT_INLINE carrier d_carrier_value(const d_carrier *c, bin b) {
-    carrier value = {phenom_d_amplitude_value(&c->amplitude, b),
-                     phenom_d_phase_value(&c->phase, b)};
+PRT_INLINE carrier d_carrier_value(const d_carrier *c, bin b, foresight known) {
+    bool any = known.region == any_region;
+    carrier value = {
+        phenom_d_amplitude_value(&c->amplitude, b, any ? any_region : known.region / piece_count),
+        phenom_d_phase_value(&c->phase, b, any ? any_region : known.region % piece_count,
+                             known.head_start)};
     return value;
 }
+
+/* The functions that do not differ among these models. F has a member `carrier`. */
+#define PRT_DEFINE_D_REGIONS(F)                                                                    \
+    enum { F##_regions = piece_count * piece_count };                                              \
+    PRT_INLINE frequency_region F##_region(const F *c, real f) {                                   \
+        return d_carrier_region(&c->carrier, f);                                                   \
+    }                                                                                              \
+    PRT_INLINE split_angle F##_head_start(const F *c, bin b) {                                     \
+        return merger_angle(&c->carrier.phase.merger, b);                                          \
+    }
 
 PRT_INLINE caveat_masks d_carrier_caveats(const binary *b) {
     caveat_masks c = beyond(b, 18, 0.85, 5000);

@@ -23,7 +23,7 @@ typedef struct {
 } merger_phase;
 
 typedef struct {
-    real inspiral_end_hz, merger_start_hz;
+    joins joins;
     inspiral_phase inspiral;
     intermediate_phase intermediate;
     merger_phase merger;
@@ -48,16 +48,18 @@ PRT_INLINE real intermediate_rate(const intermediate_phase *c, bin b) {
     return series_rate(&c->common, b) - 3 * c->w9 * cube(cube(b.w));
 }
 
-PRT_INLINE real merger_tangent(const merger_phase *c, bin b) {
-    return reduced_tangent(b.f - c->centre_hz, c->damping_hz);
+PRT_INLINE split_angle merger_angle(const merger_phase *c, bin b) {
+    return split_arctangent(b.f - c->centre_hz, c->damping_hz);
+}
+
+PRT_INLINE real merger_value_from(const merger_phase *c, bin b, split_angle angle) {
+    series s = c->common;
+    s.time += c->f34 * b.q; /* f q = f^(3/4) */
+    return series_value(&s, b) + c->lorentzian * whole_angle(angle);
 }
 
 PRT_INLINE real merger_value(const merger_phase *c, bin b) {
-    series s = c->common;
-    s.time += c->f34 * b.q; /* f q = f^(3/4) */
-    return series_value(&s, b)
-           + c->lorentzian
-                 * arctangent_from(PRT_HEAD_START(b, merger_tangent(c, b)), b.f - c->centre_hz);
+    return merger_value_from(c, b, merger_angle(c, b));
 }
 
 PRT_INLINE real merger_rate(const merger_phase *c, bin b) {
@@ -89,9 +91,9 @@ PRT_INLINE void phenom_d_phase_prepare(phenom_d_phase *c, const binary *b, const
                                        ringdown ring, const real quadrupole[2]) {
     real per_eta = 1 / (turn * b->eta), M = b->mass_s, per_M = 1 / M,
          cbrt_M = b->v1 * (1 / cbrt_pi);
-    c->inspiral_end_hz = 0.018 * per_M;
-    c->merger_start_hz = 0.5 * ring.frequency * per_M;
-    bin first = bin_at(c->inspiral_end_hz), second = bin_at(c->merger_start_hz);
+    c->joins.first_hz = 0.018 * per_M;
+    c->joins.second_hz = 0.5 * ring.frequency * per_M;
+    bin first = bin_at(c->joins.first_hz), second = bin_at(c->joins.second_hz);
 
     pn_orders orders = pn_with_spins(b, quadrupole);
     inspiral_phase *early = &c->inspiral;
@@ -120,12 +122,16 @@ PRT_INLINE void phenom_d_phase_add(phenom_d_phase *c, const series *more) {
     series_add(&c->merger.common, more);
 }
 
-PRT_INLINE real phenom_d_phase_value(const phenom_d_phase *c, bin b) {
-    real phase;
-    PRT_PIECEWISE(phase, b, inspiral_value(&c->inspiral, b), c->inspiral_end_hz,
-                  intermediate_value(&c->intermediate, b), c->merger_start_hz,
-                  merger_value(&c->merger, b));
-    return phase;
+PRT_INLINE real phenom_d_phase_value(const phenom_d_phase *c, bin b, int piece,
+                                     split_angle head_start) {
+    return PRT_PIECEWISE(piece, c->joins, b.f, inspiral_value(&c->inspiral, b),
+                         intermediate_value(&c->intermediate, b),
+                         piece == any_region ? merger_value(&c->merger, b)
+                                             : merger_value_from(&c->merger, b, head_start));
+}
+
+PRT_INLINE real phenom_d_phase_at(const phenom_d_phase *c, bin b) {
+    return phenom_d_phase_value(c, b, any_region, no_foresight().head_start);
 }
 
 #endif

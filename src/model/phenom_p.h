@@ -65,27 +65,25 @@ PRT_INLINE void phenom_p_prepare(phenom_p *c, const binary *b, const model_table
     c->momentum = momentum_v1_of(b);
 }
 
-PRT_INLINE real phenom_p_head_start(const phenom_p *c, bin b) {
-    (void)c;
-    return b.f; /* it needs none */
-}
+PRT_DEFINE_ONE_REGION(phenom_p)
 
-PRT_INLINE carrier phenom_p_carrier(const phenom_p *c, bin b) {
+PRT_INLINE carrier phenom_p_carrier(const phenom_p *c, bin b, foresight known) {
+    (void)known;
     return c_carrier_value(&c->carrier, b);
 }
 
 /* tan(beta / 2) = S_across / (2 |L + S_along|) */
 PRT_INLINE orbit_angles phenom_p_angles(const phenom_p *c, bin b) {
-    real z = 2 * absolute(momentum_v1_value(&c->momentum, b) + c->precession.along),
-         s = c->precession.across;
-    real per_norm = quotient(splat(1), z * z + s * s);
-    orbit_angles angles = {angle_value(&c->precession.alpha, b),
-                           {(z * z - s * s) * per_norm, 2 * s * z * per_norm}};
+    const precession *p = &c->precession;
+    real z = 2 * absolute(momentum_v1_value(&c->momentum, b) + p->along);
+    real per_norm = quotient(splat(1), z * z + p->across_squared);
+    orbit_angles angles = {
+        angle_value(&p->alpha, b),
+        {(z * z - p->across_squared) * per_norm, 2 * p->across_sin_theta * z * per_norm}};
     return angles;
 }
 
-PRT_INLINE polarisations phenom_p_polarisations(const phenom_p *c, complex_real alpha,
-                                                complex_real beta) {
+PRT_INLINE polarisations phenom_p_polarisations(const phenom_p *c, complex_real alpha, cone beta) {
     return twist(&c->precession, alpha, beta);
 }
 

@@ -47,9 +47,11 @@ PRT_INLINE void pv2_twist_prepare(pv2_twist *c, phenom_d_phase *phase, const bin
 
 /* tan beta = S_across / |L + S_along| */
 PRT_INLINE orbit_angles pv2_angles(const pv2_twist *c, bin b) {
-    real z = momentum_2pn_plus(&c->momentum, b, c->precession.along), s = c->precession.across;
-    real per_j = inverse_root(z * z + s * s);
-    orbit_angles angles = {angle_value(&c->precession.alpha, b), {absolute(z) * per_j, s * per_j}};
+    const precession *p = &c->precession;
+    real z = momentum_2pn_plus(&c->momentum, b, p->along);
+    real per_j = inverse_root(z * z + p->across_squared);
+    orbit_angles angles = {angle_value(&p->alpha, b),
+                           {absolute(z) * per_j, p->across_sin_theta * per_j}};
     return angles;
 }
 
@@ -66,12 +68,10 @@ PRT_INLINE void phenom_pv2_prepare(phenom_pv2 *c, const binary *b, const model_t
     pv2_twist_prepare(&c->twist, &c->carrier.phase, b, merger_time(&window, phase));
 }
 
-PRT_INLINE real phenom_pv2_head_start(const phenom_pv2 *c, bin b) {
-    return d_carrier_head_start(&c->carrier, b);
-}
+PRT_DEFINE_D_REGIONS(phenom_pv2)
 
-PRT_INLINE carrier phenom_pv2_carrier(const phenom_pv2 *c, bin b) {
-    return d_carrier_value(&c->carrier, b);
+PRT_INLINE carrier phenom_pv2_carrier(const phenom_pv2 *c, bin b, foresight known) {
+    return d_carrier_value(&c->carrier, b, known);
 }
 
 PRT_INLINE orbit_angles phenom_pv2_angles(const phenom_pv2 *c, bin b) {
@@ -79,7 +79,7 @@ PRT_INLINE orbit_angles phenom_pv2_angles(const phenom_pv2 *c, bin b) {
 }
 
 PRT_INLINE polarisations phenom_pv2_polarisations(const phenom_pv2 *c, complex_real alpha,
-                                                  complex_real beta) {
+                                                  cone beta) {
     return twist(&c->twist.precession, alpha, beta);
 }
 

@@ -14,8 +14,9 @@
 
 typedef struct {
     series alpha;
-    real along, across; /* the spin angular momentum along and across the orbital axis, over M^2 */
-    complex_real view;
+    /* The spin angular momentum along and across the orbital axis, over M^2. */
+    real along, across_squared, across_sin_theta;
+    real cos_theta;
     response response;
 } precession;
 
@@ -68,20 +69,20 @@ PRT_INLINE series precession_prepare(precession *c, const binary *b, real along,
 
     /* With no in-plane spin beta is 0 whatever `along` is; dropping that too avoids 0 / 0. */
     c->along = PRT_IF(across > 1e-100, along, 0);
-    c->across = PRT_IF(across > 1e-100, across, 0);
-    c->view = b->view;
+    across = PRT_IF(across > 1e-100, across, 0);
+    c->across_squared = square(across);
+    c->across_sin_theta = across * b->view.im;
+    c->cos_theta = b->view.re;
     c->response = response_of(b, sign);
     return gained;
 }
 
-/* `alpha` and `beta` are each a cosine and a sine. */
-PRT_INLINE polarisations twist(const precession *c, complex_real alpha, complex_real beta) {
-    complex_real P = {alpha.re, alpha.im * beta.re};
-    complex_real Q = {alpha.re * (beta.re * c->view.re) + beta.im * c->view.im,
-                      alpha.im * c->view.re};
-    complex_real sum = {P.re * P.re - P.im * P.im + Q.re * Q.re - Q.im * Q.im,
-                        2 * (P.re * P.im + Q.re * Q.im)};
-    return respond(&c->response, sum, complex_product(P, Q));
+/* `alpha` is a cosine and a sine. */
+PRT_INLINE polarisations twist(const precession *c, complex_real alpha, cone beta) {
+    complex_real P = {alpha.re, alpha.im * beta.cosine};
+    complex_real Q = {alpha.re * (beta.cosine * c->cos_theta) + beta.seen_sine,
+                      alpha.im * c->cos_theta};
+    return respond(&c->response, P, Q);
 }
 
 /* The models are shifted in time by the slope of a spline through the carrier's phase near the

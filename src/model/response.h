@@ -7,7 +7,7 @@
 
 /* An output is of_sum (P^2 + Q^2) - i of_product P Q, in the notation of precession.h. */
 typedef struct {
-    real of_sum, of_product;
+    real of_sum, twice_of_sum, of_product;
 } response_row;
 
 typedef struct {
@@ -17,27 +17,29 @@ typedef struct {
 PRT_INLINE response response_of(const binary *b, double sign) {
     complex_real twice = complex_product(b->rotation, b->rotation);
     real c = sign * b->amplitude * twice.re, s = sign * b->amplitude * twice.im;
-    response r = {{b->antenna_plus * c - b->antenna_cross * s,
-                   2 * (b->antenna_plus * s + b->antenna_cross * c)},
-                  {-s, 2 * c}};
+    real detected = b->antenna_plus * c - b->antenna_cross * s;
+    response r = {{detected, 2 * detected, 2 * (b->antenna_plus * s + b->antenna_cross * c)},
+                  {-s, -2 * s, 2 * c}};
     return r;
 }
 
-PRT_INLINE complex_real respond_row(const response_row *r, complex_real sum, complex_real product) {
-    return complex_of(r->of_sum * sum.re + r->of_product * product.im,
-                      r->of_sum * sum.im - r->of_product * product.re);
+PRT_INLINE complex_real respond_row(const response_row *r, complex_real P, complex_real Q) {
+    complex_real product = complex_product(P, Q);
+    real sum_re = P.re * P.re - P.im * P.im + Q.re * Q.re - Q.im * Q.im;
+    real half_sum_im = P.re * P.im + Q.re * Q.im;
+    return complex_of(r->of_sum * sum_re + r->of_product * product.im,
+                      r->twice_of_sum * half_sum_im - r->of_product * product.re);
 }
 
-PRT_INLINE polarisations respond(const response *r, complex_real sum, complex_real product) {
-    polarisations p = {respond_row(&r->plus, sum, product), respond_row(&r->cross, sum, product)};
+PRT_INLINE polarisations respond(const response *r, complex_real P, complex_real Q) {
+    polarisations p = {respond_row(&r->plus, P, Q), respond_row(&r->cross, P, Q)};
     return p;
 }
 
 /* Without precession P = 1 and Q = cos(inclination), at every frequency. */
 PRT_INLINE polarisations aligned_polarisations(const binary *b, double sign) {
     response r = response_of(b, sign);
-    return respond(&r, complex_of(1 + square(b->view.re), splat(0)),
-                   complex_of(b->view.re, splat(0)));
+    return respond(&r, complex_of(splat(1), splat(0)), complex_of(b->view.re, splat(0)));
 }
 
 /* The functions that do not differ among aligned-spin models. F has a member `polarisations`. */
@@ -48,8 +50,7 @@ PRT_INLINE polarisations aligned_polarisations(const binary *b, double sign) {
         orbit_angles none = {splat(0), {splat(1), splat(0)}};                                      \
         return none;                                                                               \
     }                                                                                              \
-    PRT_INLINE polarisations F##_polarisations(const F *c, complex_real alpha,                     \
-                                               complex_real beta) {                                \
+    PRT_INLINE polarisations F##_polarisations(const F *c, complex_real alpha, cone beta) {        \
         (void)alpha, (void)beta;                                                                   \
         return c->polarisations;                                                                   \
     }

@@ -4,8 +4,8 @@
  * these functions:
  *   F_orient(binary *, source)            turns an aligned view of the source into the model's own
  *   F_prepare(F *, binary, tables)        once per source
- *   F_carrier(F, bin), F_angles(F, bin), F_polarisations(F, alpha, beta)    once per bin
- *   F_head_start(F, bin)                  once per bin, on the CPU; see bin.h
+ *   F_carrier(F, bin, foresight), F_angles(F, bin), F_polarisations(F, alpha, beta)    once per bin
+ *   F_regions, F_region(F, f), F_head_start(F, bin)    for the CPU's loops; see regions.h
  *   F_limits(binary), F_caveats(binary)
  * After the name and the traits come the rough cost of a bin in nanoseconds with AVX-512, for the
  * choice of back end, and what to tell the user where F_limits says that it is not defined. */

@@ -13,13 +13,10 @@ typedef struct {
 } taylor_f2;
 
 PRT_DEFINE_ALIGNED(taylor_f2)
+PRT_DEFINE_ONE_REGION(taylor_f2)
 
-PRT_INLINE real taylor_f2_head_start(const taylor_f2 *c, bin b) {
-    (void)c;
-    return b.f; /* it needs none */
-}
-
-PRT_INLINE carrier taylor_f2_carrier(const taylor_f2 *c, bin b) {
+PRT_INLINE carrier taylor_f2_carrier(const taylor_f2 *c, bin b, foresight known) {
+    (void)known;
     pn_phase pn = c->pn;
     pn.u2 += b.f * (c->u5 + square(b.u) * PRT_POLY(b.u, c->u7, c->u8, c->u9));
     carrier value = {splat(1), pn_value(&pn, b)};
@@ -52,8 +49,8 @@ PRT_INLINE void taylor_f2_prepare(taylor_f2 *c, const binary *b, const model_tab
 
     /* The reference phase leaves the stationary-phase constant in place. */
     series shift = caller_phase(b);
-    shift.constant -=
-        PRT_IF(b->reference.f > 0, taylor_f2_carrier(c, b->reference).phase + 0.125, 0);
+    shift.constant -= PRT_IF(b->reference.f > 0,
+                             taylor_f2_carrier(c, b->reference, no_foresight()).phase + 0.125, 0);
     series_add(&c->pn.common, &shift);
     c->polarisations = aligned_polarisations(b, -1);
 }

@@ -26,7 +26,7 @@ static prt_status check(const void *given, const prt_config *config, prt_message
 static likelihood_store take_store(arena_block *from, const prt_likelihood_limits *room) {
     size_t nodes = room->max_nodes + room->max_bases * group_nodes;
     likelihood_store s = {0};
-    s.tables = take_tables(from, nodes);
+    s.tables = take_tables(from, nodes + widest_vector);
     s.weights =
         take(from, room->max_detectors * (3 * nodes + 2 * room->max_roq_weights), sizeof(double));
     s.distance_values = take(from, room->max_distance_values, sizeof(double));

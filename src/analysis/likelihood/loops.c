@@ -40,9 +40,9 @@ static void fill_block(strain_block *restrict b, const ready_point *p, const coe
     factors block;
     complex_real wave[block_vectors];
     size_t vectors = b->vectors;
-    PER_ISA(factorise)(p->model, c, &p->data->tables, first, vectors * PRT_LANES, &block);
+    PER_ISA(factorise)(p->model, c, &p->data->tables, first, vectors * PRT_LANES, NULL, &block);
     for (size_t v = 0; v < vectors; v++)
-        wave[v] = wave_of(block.carrier[v]);
+        wave[v] = wave_in(&block, v);
     for (size_t v = 0; v < vectors; v++)
         b->h[v] = strain_of(wave[v], block.polarisations[v * block.polarisations_step]);
     confine(b, 0, p->prepared);

@@ -14,6 +14,12 @@ PRT_INLINE real fraction(real x) {
     return _mm512_reduce_pd(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
 
+PRT_INLINE real times_sign(real x, real y) {
+    enum { a_xor_b_and_c = 0x78 };
+    return (real)_mm512_ternarylogic_epi64((__m512i)x, (__m512i)y, (__m512i)splat(-0.0),
+                                           a_xor_b_and_c);
+}
+
 PRT_INLINE real scale_by_power_of_two(real x, real k) { return _mm512_scalef_pd(x, k); }
 
 /* The hardware's 14-bit estimate with one fourth-order step. */
