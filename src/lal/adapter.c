@@ -1,5 +1,7 @@
+#include "core/context.h"
 #include "options.h"
 #include "os.h"
+#include "stand_in.h"
 
 #include <phenomrt/lal.h>
 #include <phenomrt/phenomrt.h>
@@ -8,6 +10,8 @@
 #include <lal/LALConstants.h>
 #include <lal/LALSimIMR.h>
 #include <lal/Units.h>
+
+#include <string.h>
 
 /* The buffer is a context by another name. */
 static prt_context *context_of(prt_lal_buffer *buffer) { return (prt_context *)buffer; }
@@ -27,25 +31,19 @@ static int xlal_code(prt_status status) {
     }
 }
 
-static prt_context *create(size_t max_frequencies, int n_streams, prt_backend backend) {
+prt_lal_buffer *prt_lal_buffer_create(int n_freq_max, int n_streams) {
+    XLAL_CHECK_NULL(n_freq_max > 0, XLAL_EINVAL, "n_freq_max is %d: it must be positive",
+                    n_freq_max);
     prt_message why = {""};
     prt_config config = prt_config_default();
-    config.max_frequencies = max_frequencies;
-    config.n_streams = n_streams;
-    config.backend = backend;
+    config.max_frequencies = (size_t)n_freq_max;
+    config.n_streams = n_streams > 0 ? n_streams : 0;
     config.buffer_rows = config.device_rows = 0;
     config.why = &why;
     prt_context *ctx = NULL;
     prt_status status = prt_create(&config, &ctx);
     XLAL_CHECK_NULL(status == PRT_OK, xlal_code(status), "%s", why.text);
-    return ctx;
-}
-
-prt_lal_buffer *prt_lal_buffer_create(int n_freq_max, int n_streams) {
-    XLAL_CHECK_NULL(n_freq_max > 0, XLAL_EINVAL, "n_freq_max is %d: it must be positive",
-                    n_freq_max);
-    return (prt_lal_buffer *)create((size_t)n_freq_max, n_streams > 0 ? n_streams : 0,
-                                    PRT_BACKEND_AUTO);
+    return (prt_lal_buffer *)ctx;
 }
 
 void prt_lal_buffer_free(prt_lal_buffer *buffer) { prt_destroy(context_of(buffer)); }
@@ -70,9 +68,17 @@ static COMPLEX16FrequencySeries *create_series(const char *name, const REAL8Sequ
                                               freqs->length);
 }
 
+/* A sampler passes the same frequencies on every call. */
+static bool has_grid(const prt_context *ctx, const REAL8Sequence *freqs) {
+    const prt_tables *t = &ctx->grid.tables;
+    return freqs->data && t->n == freqs->length
+           && memcmp(t->f_hz, freqs->data, t->n * sizeof *t->f_hz) == 0;
+}
+
 static int compute(prt_context *ctx, prt_model model, const prt_phenomp_source *source,
                    const REAL8Sequence *freqs, COMPLEX16FrequencySeries *h[2]) {
-    prt_status status = prt_set_frequencies(ctx, freqs->data, freqs->length);
+    prt_status status =
+        has_grid(ctx, freqs) ? PRT_OK : prt_set_frequencies(ctx, freqs->data, freqs->length);
     XLAL_CHECK(status != PRT_ERROR_LIMIT, XLAL_EBADLEN,
                "there are %u frequencies: raise the buffer's n_freq_max", freqs->length);
     if (status == PRT_OK) {
@@ -117,11 +123,11 @@ int prt_lal_phenomp_frequency_sequence(COMPLEX16FrequencySeries **hptilde,
         || prt_lal_read_options(extra_params, &source) != XLAL_SUCCESS)
         return XLAL_FAILURE;
 
-    prt_context *ctx = buffer ? context_of(buffer) : create(freqs->length, 0, PRT_BACKEND_CPU);
+    prt_context *ctx = buffer ? context_of(buffer) : prt_lal_stand_in(freqs->length);
     COMPLEX16FrequencySeries *h[2] = {NULL, NULL};
     int result = ctx ? compute(ctx, model, &source, freqs, h) : XLAL_FAILURE;
     if (!buffer)
-        prt_destroy(ctx);
+        XLALFree(ctx);
     if (result == XLAL_SUCCESS) {
         *hptilde = h[0];
         *hctilde = h[1];

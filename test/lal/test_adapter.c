@@ -81,6 +81,17 @@ TEST(every_version_agrees_with_no_buffer_and_with_any_streams) {
     }
 }
 
+TEST(a_buffer_notices_frequencies_that_change_in_place) {
+    request r = request_for(PRT_IMRPHENOMPV2, 100);
+    prt_lal_buffer *buffer = prt_lal_buffer_create(100, 0);
+    assert_same_series(&r, NULL, buffer);
+    r.freqs.data[1] += 1;
+    assert_same_series(&r, NULL, buffer);
+    r.freqs.length--;
+    assert_same_series(&r, NULL, buffer);
+    prt_lal_buffer_free(buffer);
+}
+
 TEST(the_clamped_final_spin_is_reproduced) {
     request r = request_for(PRT_IMRPHENOMPV2, 1000);
     r.p.mass1_msun = 50, r.p.mass2_msun = 5, r.p.chi1_l = 0.8, r.p.chip = 0.9;
