@@ -1,6 +1,8 @@
 /* Names, caveats, the duration bound, and the conversion to a model's own parameters. */
 #include "harness.h"
 
+#include <float.h>
+
 TEST(models_and_statuses_have_names) {
     prt_model found = PRT_MODEL_COUNT;
     prt_message why;
@@ -111,6 +113,14 @@ TEST(tilts_of_0_and_pi_leave_spins_that_an_aligned_model_takes) {
     assert_true(source.spin1[0] == 0 && source.spin1[1] == 0 && source.spin1[2] == -0.3);
     assert_true(source.spin2[0] == 0 && source.spin2[1] == 0 && source.spin2[2] == 1);
     assert_at_most(fabs(source.inclination - 0.7), 1e-15);
+}
+
+TEST(the_largest_angles_give_finite_spins) {
+    prt_source source = default_source(PRT_IMRPHENOMPV2);
+    source.coa_phase = -DBL_MAX;
+    assert_ok(NULL,
+              prt_set_spins(&source, &(prt_spin_angles){1, 1, 1, 1, DBL_MAX, 0.5, 0.5}, NULL));
+    assert_at_most(fabs(hypot(source.spin2[0], source.spin2[1]) - 0.5 * sin(1)), 1e-15);
 }
 
 TEST(a_refused_conversion_says_why_and_changes_nothing) {

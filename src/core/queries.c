@@ -85,7 +85,8 @@ prt_status prt_set_spins(prt_source *source, const prt_spin_angles *angles, prt_
     binary b = binary_of(&lanes, 1);
     vector3 sight = line_of_sight(&lanes, &b, unit(angles->theta_jn), unit(angles->phi_jl));
 
-    double turned = pi / 2 - source->coa_phase - atan2(sight.y, sight.x);
+    /* The phase is reduced first, so that no sum of finite angles overflows. */
+    double turned = pi / 2 - turn * b.phic - atan2(sight.y, sight.x);
     set_spin(source->spin1, angles->a1, angles->tilt1, turned);
     set_spin(source->spin2, angles->a2, angles->tilt2, turned + angles->phi_12);
     source->inclination = atan2(hypot(sight.x, sight.y), sight.z);
