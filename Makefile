@@ -49,10 +49,9 @@ test-full: test
 gpu-check: gpu-check-c venv
 	PHENOMRT_REQUIRE_GPU=1 $(VENV)/pytest -m gpu
 
-# One test at a time: some watch the device's free memory, and sanitizers that share a GPU crawl.
 gpu-check-c: test-build
-	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -j 1 -L 'cuda|sweep'
-	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -j 1 -L compute-sanitizer
+	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -L 'cuda|sweep'
+	PHENOMRT_REQUIRE_GPU=1 $(CTEST) build/test -L compute-sanitizer
 
 bench: test-build venv
 	@test -x build/test/test/bench/bench_single || { echo "make bench needs LALSimulation"; exit 1; }
@@ -62,7 +61,7 @@ bench: test-build venv
 fuzz:
 	$(SETUP) build cross
 	$(call build,fuzz,fuzz)
-	cd build/fuzz && test/fuzz -max_total_time=600 -max_len=256 -verbosity=0 -print_final_stats=1
+	cd build/fuzz && test/fuzz -max_total_time=600 -max_len=3200 -verbosity=0 -print_final_stats=1
 
 lint: test-build venv
 	$(SETUP) lint

@@ -2,9 +2,19 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 
-add_library(support STATIC support/arbitrary.c support/backends.c support/sources.c)
+add_library(support STATIC support/arbitrary.c support/arbitrary_likelihood.c
+  support/arbitrary_waveform.c support/backends.c support/sources.c)
 target_include_directories(support PUBLIC support)
 target_link_libraries(support PUBLIC phenomrt m)
+if(PHENOMRT_HAS_CUDA)
+  target_compile_definitions(support PRIVATE WITH_CUDA)
+  target_link_libraries(support PRIVATE CUDA::cudart_static)
+endif()
+
+if(TARGET phenomrt_filter)
+  add_library(arbitrary_filter STATIC support/arbitrary_filter.c)
+  target_link_libraries(arbitrary_filter PUBLIC support phenomrt_filter)
+endif()
 
 add_library(harness STATIC support/harness.c support/legacy_data.c)
 target_include_directories(harness SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
@@ -37,6 +47,10 @@ function(add_run name label)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES
     SKIP_RETURN_CODE 77 LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 900)
+  # Some tests watch the device's free memory, and sanitizers that share a GPU crawl.
+  if(label MATCHES "cuda|compute-sanitizer|sweep")
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu)
+  endif()
 endfunction()
 
 # Builds test_NAME, and runs it once for each back end in ON (default: all), with that as its label.
@@ -117,7 +131,7 @@ target_link_options(test_faults PRIVATE ${wrapped})
 
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz fuzz.c)
-  target_link_libraries(fuzz support -fsanitize=fuzzer)
+  target_link_libraries(fuzz arbitrary_filter -fsanitize=fuzzer)
 endif()
 
 if(plain_build)

@@ -1,4 +1,4 @@
-/* A libFuzzer target: any bytes as a call's arguments must give an error or finite strain. */
+/* A libFuzzer target: any bytes as a call's arguments must give an error or finite results. */
 #include "arbitrary.h"
 #include "backends.h"
 
@@ -8,21 +8,24 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static outcome (*const calls[])(prt_context *, chance *) = {
+        try_arbitrary_waveform, try_arbitrary_likelihood, try_arbitrary_filter};
     static prt_context *ctx;
     if (!ctx) {
+        prt_likelihood_limits likelihood = arbitrary_likelihood_limits();
+        prt_filter_limits filter = arbitrary_filter_limits();
         prt_config config = prt_config_default();
         config.backend = PRT_BACKEND_CPU;
+        config.likelihood = &likelihood;
+        config.filter = &filter;
         ctx = must_create(config);
     }
     /* The first bytes seed a plausible call, and the rest flip its bits. */
-    generator g = {0};
-    if (size < sizeof g)
+    if (size < sizeof(generator))
         return 0;
-    memcpy(&g, data, sizeof g);
-    arbitrary_call call = draw_arbitrary_call(&g);
-    for (size_t i = 0; i < size - sizeof g && i < sizeof call; i++)
-        ((uint8_t *)&call)[i] ^= data[sizeof g + i];
-    if (try_arbitrary_call(ctx, &call) == broke_the_contract)
+    chance c = {{0}, data + sizeof(generator), size - sizeof(generator)};
+    memcpy(&c.g, data, sizeof c.g);
+    if (calls[random_bits(&c.g) % 3](ctx, &c) == broke_the_contract)
         abort();
     return 0;
 }

@@ -77,7 +77,7 @@ static void call_everything(prt_context *ctx, workspace *w) {
     expect(w, prt_synchronize(ctx), PRT_OK);
 }
 
-static usage usage_after_init(prt_config config) {
+static void assert_nothing_taken_after_init(prt_config config) {
     workspace *w = scratch(1, sizeof *w);
     generator g = {1};
     linear_grid(w->f_hz, n, 20, 2000);
@@ -88,11 +88,10 @@ static usage usage_after_init(prt_config config) {
     }
     config.buffer_rows = rows;
     prt_context *ctx = open_context(config);
-    usage before = usage_now();
+    holdings before = holdings_now();
     call_everything(ctx, w);
-    usage used = usage_since(before);
+    assert_nothing_taken(before);
     assert_int_equal(w->unexpected, 0);
-    return used;
 }
 
 /* This one is first, and uses no mathematics of its own, which would fault in the C library's. */
@@ -103,16 +102,16 @@ TEST(nothing_faults_in_a_fresh_process) {
     prt_phenomp_source own;
     double zeta = 0;
     open_context(suite_config());
-    usage before = usage_now();
+    holdings before = holdings_now();
     prt_status set = prt_set_spins(&source, &angles, NULL);
     prt_status converted = prt_phenomp_from_source(PRT_IMRPHENOMPV2, &source, &own, &zeta, NULL);
-    assert_unused(usage_since(before));
+    assert_nothing_taken(before);
     assert_true(set == PRT_OK && converted == PRT_OK);
 }
 
 TEST(nothing_is_allocated_after_init) {
     REQUIRE_COUNTERS();
-    assert_unused(usage_after_init(suite_config()));
+    assert_nothing_taken_after_init(suite_config());
 }
 
 TEST(nor_with_threads_streams_and_the_automatic_back_end) {
@@ -122,7 +121,7 @@ TEST(nor_with_threads_streams_and_the_automatic_back_end) {
     config.n_streams = 4;
     config.wait = PRT_WAIT_BLOCK;
     config.backend = suite_is_cuda() ? PRT_BACKEND_AUTO : PRT_BACKEND_CPU;
-    assert_unused(usage_after_init(config));
+    assert_nothing_taken_after_init(config);
 }
 
 TEST(the_counters_catch_a_planted_allocation) {

@@ -248,12 +248,11 @@ TEST(the_callers_kernel_evaluates_prepared_sources) {
 
 TEST(device_calls_allocate_nothing_on_either_side) {
     rig r = make_rig(PRT_IMRPHENOMPV2, PRT_BACKEND_CUDA);
-    size_t free_before = 0, free_after = 0, total = 0;
     assert_ok(
         r.ctx,
         enqueue(&r, r.sources)); /* the first use of the caller's stream is CUDA's to pay for */
     assert_results(&r, 0);
-    assert_cuda(cudaMemGetInfo(&free_before, &total));
+    size_t held_before = device_bytes_in_use(suite_config());
     usage before = usage_now();
     for (int i = 0; i < 120; i++) {
         r.model = (prt_model)(i % PRT_MODEL_COUNT);
@@ -261,12 +260,19 @@ TEST(device_calls_allocate_nothing_on_either_side) {
         assert_ok(r.ctx, prt_synchronize(r.ctx));
     }
     usage used = usage_since(before);
-    assert_cuda(cudaMemGetInfo(&free_after, &total));
+    size_t held_after = device_bytes_in_use(suite_config());
     free_rig(&r);
     if (getenv("PHENOMRT_SERIALISED"))
         SKIP("compute-sanitizer allocates as it watches");
-    assert_int_equal(free_after, free_before);
+    assert_int_equal(held_after, held_before);
     assert_int_equal(used.heap_calls + used.mapping_calls, 0);
+}
+
+TEST(the_count_of_device_memory_catches_a_planted_allocation) {
+    size_t before = device_bytes_in_use(suite_config());
+    void *planted = device_memory((size_t)4 << 20);
+    assert_true(device_bytes_in_use(suite_config()) > before);
+    assert_cuda(cudaFree(planted));
 }
 
 TEST(the_device_arena_can_be_the_callers) {

@@ -1,5 +1,4 @@
 /* Seeded checks of what must hold for any source. */
-#include "arbitrary.h"
 #include "harness.h"
 
 enum { n = 96, draws = 30 };
@@ -172,14 +171,12 @@ TEST(the_opening_angle_is_zero_where_the_spin_cancels_the_orbit) {
 }
 
 TEST(arbitrary_bits_give_an_error_or_finite_strain) {
-    prt_context *ctx = open_context(suite_config());
-    generator g = {6};
-    int computed = 0;
-    for (int i = 0; i < 4000; i++) {
-        arbitrary_call call = draw_arbitrary_call(&g);
-        outcome result = try_arbitrary_call(ctx, &call);
-        assert_int_not_equal(result, broke_the_contract);
-        computed += result == was_computed;
-    }
-    assert_in_range(computed, 400, 3600);
+    assert_keeps_contract(suite_config(), try_arbitrary_waveform);
+}
+
+TEST(arbitrary_bits_give_an_error_or_a_likelihood) {
+    prt_likelihood_limits room = arbitrary_likelihood_limits();
+    prt_config config = suite_config();
+    config.likelihood = &room;
+    assert_keeps_contract(config, try_arbitrary_likelihood);
 }

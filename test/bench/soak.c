@@ -1,15 +1,12 @@
 /* What a long or large run costs: memory over many calls, a tenth of them invalid; the deepest
  * stack; and time and memory on a very long grid. Usage: bench_soak [CALLS [gpu]] */
+#include "arbitrary.h"
 #include "timing.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef WITH_CUDA
-#include <cuda_runtime_api.h>
-#endif
 
 static double resident_megabytes(void) {
     char line[128] = "", *second = NULL;
@@ -20,22 +17,22 @@ static double resident_megabytes(void) {
     return 4096e-6 * strtod(second, NULL);
 }
 
-static double device_megabytes(prt_config config) {
-    size_t available = 0, total = 0;
-#ifdef WITH_CUDA
-    if (config.backend == PRT_BACKEND_CUDA)
-        (void)cudaMemGetInfo(&available, &total);
-#endif
-    (void)config;
-    return 1e-6 * (double)(total - available);
-}
-
 typedef struct {
     prt_context *ctx;
     size_t calls, refused;
+    chance chance;
 } run;
 
-/* Every model, singly and in batches, with a new grid now and then. */
+/* These calls load their own data. */
+static bool analyse(prt_context *ctx, chance *c, bool filter) {
+    outcome result = (filter ? try_arbitrary_filter : try_arbitrary_likelihood)(ctx, c);
+    if (result == broke_the_contract)
+        exit(EXIT_FAILURE);
+    return result == was_computed;
+}
+
+/* Every model, singly and in batches. One call in a hundred is a likelihood and one the filter's,
+ * and then the grid is new. */
 static void *make_calls(void *argument) {
     enum { n = 64, batch = 9 };
     static double complex strain[2][batch * n];
@@ -49,9 +46,11 @@ static void *make_calls(void *argument) {
         prt_model model = (prt_model)(i % PRT_MODEL_COUNT);
         prt_source *s = sources[model];
         s->distance_mpc = i % 10 == 9 ? -1 : uniform(&g, 10, 1000);
-        if (i % 1000 == 0) {
+        if (i % 100 < 2) {
+            r->refused += !analyse(r->ctx, &r->chance, i % 2);
             log_grid(f_hz, n, 20, uniform(&g, 500, 2000));
             must_succeed(r->ctx, prt_set_frequencies(r->ctx, f_hz, n));
+            continue;
         }
         prt_output output = {.h_plus = strain[0], .h_cross = strain[1]};
         r->refused += PRT_OK
@@ -98,16 +97,21 @@ static void long_grid(prt_config config, size_t n) {
 }
 
 static void soak(prt_config config, size_t calls) {
-    config.max_batch = 16;
-    run r = {must_create(config), calls / 10, 0};
+    prt_likelihood_limits likelihood = arbitrary_likelihood_limits();
+    prt_filter_limits filter = arbitrary_filter_limits();
+    prt_config with_analyses = config;
+    with_analyses.max_batch = 16;
+    with_analyses.likelihood = &likelihood;
+    with_analyses.filter = &filter;
+    run r = {.ctx = must_create(with_analyses), .calls = calls / 10};
     printf("\n%s, %zu calls. Host and device MB after each tenth:\n ",
            config.backend == PRT_BACKEND_CUDA ? "GPU" : "CPU", calls);
     for (int part = 0; part < 10; part++) {
         make_calls(&r);
-        printf(" %.2f/%.0f", resident_megabytes(), device_megabytes(config));
+        printf(" %.2f/%.0f", resident_megabytes(), 1e-6 * (double)device_bytes_in_use(config));
     }
     printf("\n  %zu refused; %zu bytes of stack, with the thread's own\n", r.refused,
-           stack_used((run){r.ctx, 10000, 0}));
+           stack_used((run){.ctx = r.ctx, .calls = 100000}));
     long_grid(config, 1000000);
     long_grid(config, 10000000);
     prt_destroy(r.ctx);

@@ -3,7 +3,7 @@ if(NOT TARGET phenomrt_filter)
 endif()
 
 add_library(filter_scene STATIC scene.c)
-target_link_libraries(filter_scene PUBLIC harness phenomrt_filter GSL::gsl)
+target_link_libraries(filter_scene PUBLIC harness arbitrary_filter GSL::gsl)
 
 add_suite(filter_values LIBRARIES filter_scene)
 add_suite(filter_errors ALL_TOOLS LIBRARIES filter_scene)

@@ -17,7 +17,7 @@ TEST(no_call_allocates) {
     prt_source *bank = draw_templates(PRT_IMRPHENOMD, count);
     bank[count - 1].mass1_msun = -1;
     int unexpected = 0;
-    usage before = usage_now();
+    holdings before = holdings_now();
     FOR_EACH_MODEL(model) {
         unexpected += prt_filter_set_data(s.ctx, s.data, s.psd) != PRT_OK;
         unexpected += prt_filter(s.ctx, model, bank, count, &rule, &out) != PRT_SOME_FAILED;
@@ -25,7 +25,7 @@ TEST(no_call_allocates) {
         unexpected += prt_filter_kept(s.ctx, 0, count, &rule, &out) != PRT_SOME_FAILED;
         unexpected += prt_filter_kept(s.ctx, 0, 9, &rule, &out) != PRT_ERROR_LIMIT;
     }
-    assert_unused(usage_since(before));
+    assert_nothing_taken(before);
     assert_int_equal(unexpected, 0);
 }
 
@@ -39,9 +39,9 @@ TEST(no_length_allocates) {
         scene s = open_scene(limits, suite_config());
         const prt_source *bank = draw_templates(PRT_IMRPHENOMD, 1);
         prt_filter_output out = {0};
-        usage before = usage_now();
+        holdings before = holdings_now();
         prt_status status = prt_filter(s.ctx, PRT_IMRPHENOMD, bank, 1, &(prt_peak_rule){0}, &out);
-        assert_unused(usage_since(before));
+        assert_nothing_taken(before);
         assert_ok(s.ctx, status);
         assert_int_equal(out.n_peaks, 1);
     }

@@ -185,3 +185,10 @@ TEST(bits_depend_on_no_neighbour_thread_or_stream) {
         assert_same_results(&one, &kept, i, &alone, 0);
     }
 }
+
+TEST(arbitrary_bits_give_an_error_or_finite_snr) {
+    prt_filter_limits limits = arbitrary_filter_limits();
+    prt_config config = suite_config();
+    config.filter = &limits;
+    assert_keeps_contract(config, try_arbitrary_filter);
+}

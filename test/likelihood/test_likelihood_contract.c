@@ -61,7 +61,7 @@ TEST(loads_and_calls_allocate_nothing) {
     const prt_distance_prior prior = {1, &distance_mpc, &weight};
     prt_context *ctx = context_with(x, 2, count);
     int unexpected = 0;
-    usage before = usage_now();
+    holdings before = holdings_now();
     for (int variant = 0; variant <= form_count; variant++) {
         prt_marginalisation m = {true, &prior, NULL, variant == form_count, {1.9, 2.1}};
         unexpected += load_scene(ctx, &x->scene, (form)(variant % form_count)) != PRT_OK;
@@ -73,9 +73,8 @@ TEST(loads_and_calls_allocate_nothing) {
             unexpected += prt_log_likelihood(ctx, each, &p, NULL, r->log_ratios, NULL) != PRT_OK;
         }
     }
-    usage used = usage_since(before);
+    assert_nothing_taken(before);
     assert_int_equal(unexpected, 0);
-    assert_unused(used);
     free_scene(&x->scene);
 }
 

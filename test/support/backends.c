@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 const char *const backend_names[backend_count] = {"portable", "avx2", "avx512", "cuda"};
 
 static void stop(const char *reason) {
@@ -28,6 +32,16 @@ const char *why_unavailable(const char *backend) {
     if (config.backend == PRT_BACKEND_CUDA)
         return prt_gpu_count(&why) > 0 ? NULL : why.text;
     return prt_isa_available(config.isa) ? NULL : "this processor lacks the instruction set";
+}
+
+size_t device_bytes_in_use(prt_config config) {
+    size_t available = 0, total = 0;
+#ifdef WITH_CUDA
+    if (config.backend == PRT_BACKEND_CUDA && cudaMemGetInfo(&available, &total) != cudaSuccess)
+        stop("cudaMemGetInfo failed");
+#endif
+    (void)config;
+    return total - available;
 }
 
 prt_context *must_create(prt_config config) {

@@ -13,6 +13,9 @@ prt_config config_for(const char *backend);
 /* NULL if this machine runs the back end, and otherwise the reason why not. */
 const char *why_unavailable(const char *backend);
 
+/* What all processes hold on the GPU, if the configuration asks for one; otherwise 0. */
+size_t device_bytes_in_use(prt_config config);
+
 /* These end the program on failure. */
 prt_context *must_create(prt_config config);
 void must_succeed(const prt_context *ctx, prt_status status);

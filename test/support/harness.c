@@ -104,6 +104,19 @@ void check_mentions(const char *text, const char *part, const char *file, int li
     _fail(file, line);
 }
 
+void assert_keeps_contract(prt_config config, outcome (*try_call)(prt_context *, chance *)) {
+    const int calls = getenv("PHENOMRT_SERIALISED") ? 400 : 4000;
+    prt_context *ctx = open_context(config);
+    chance c = {.g = {6}};
+    int computed = 0;
+    for (int i = 0; i < calls; i++) {
+        outcome result = try_call(ctx, &c);
+        assert_int_not_equal(result, broke_the_contract);
+        computed += result == was_computed;
+    }
+    assert_in_range(computed, calls / 10, calls - calls / 10);
+}
+
 bool all_zero(const double complex *strain, size_t n) {
     for (size_t i = 0; i < n; i++)
         if (strain[i] != 0)

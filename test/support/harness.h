@@ -2,8 +2,8 @@
 #ifndef PRT_TEST_HARNESS_H
 #define PRT_TEST_HARNESS_H
 
+#include "arbitrary.h"
 #include "backends.h"
-#include "sources.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -50,6 +50,9 @@ void check_mentions(const char *text, const char *part, const char *file, int li
 #define assert_ok(ctx, call) assert_status(ctx, call, PRT_OK)
 #define assert_at_most(value, bound) check_at_most(value, bound, #value, __FILE__, __LINE__)
 #define assert_mentions(text, part) check_mentions(text, part, __FILE__, __LINE__)
+
+/* Makes thousands of arbitrary calls, of which a good share must succeed and a good share fail. */
+void assert_keeps_contract(prt_config config, outcome (*try_call)(prt_context *, chance *));
 
 bool all_zero(const double complex *strain, size_t n);
 bool all_finite(const double complex *strain, size_t n);

@@ -5,7 +5,20 @@
 #include "allocations.h"
 #include "harness.h"
 
-static inline void assert_unused(usage used) {
+typedef struct {
+    size_t device_bytes;
+    usage host;
+} holdings;
+
+/* Asking the device comes first here and last below, so that it is not counted. */
+static inline holdings holdings_now(void) {
+    size_t device_bytes = device_bytes_in_use(suite_config());
+    return (holdings){device_bytes, usage_now()};
+}
+
+static inline void assert_nothing_taken(holdings before) {
+    usage used = usage_since(before.host);
+    assert_int_equal(device_bytes_in_use(suite_config()), before.device_bytes);
     assert_int_equal(used.heap_calls, 0);
     assert_int_equal(used.mapping_calls, 0);
     /* An emulator faults as it translates, and the CUDA driver has threads of its own. */
