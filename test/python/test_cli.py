@@ -56,6 +56,15 @@ def test_text_keeps_every_digit(run):
     np.testing.assert_array_equal(strain, phenomrt.waveform(MODEL, f, mass1=36, mass2=29))
 
 
+def test_a_long_npy_file_keeps_its_rows(run):
+    Path("two.csv").write_text("mass1,mass2\n36,29\n20,29\n")
+    run("waveform", "--sources=two.csv", "--delta-f=0.03", "--backend=cpu", "--output=long.npy")
+    found = np.load("long.npy")
+    strain = phenomrt.waveform(MODEL, found["frequency"][1], mass1=[36, 20], mass2=29)
+    assert found.shape[1] > 2**14
+    np.testing.assert_array_equal([found["h_plus"], found["h_cross"]], strain)
+
+
 def test_numbers_are_printed_as_printf_does(rng):
     decades = 10.0 ** np.arange(-110, 20)
     values = np.hstack(

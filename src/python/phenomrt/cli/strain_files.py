@@ -53,11 +53,20 @@ def _text_writer(separator: str) -> Callable[[Path, Waveforms], None]:
 
 
 def _write_npy(path: Path, w: Waveforms) -> None:
-    records = np.empty(w.h_plus.shape, [(name, a.dtype) for name, a in w.arrays().items()])
-    for name, array in w.arrays().items():
-        records[name] = array
+    """Writes the records in blocks, which stay in the cache."""
+    arrays = w.arrays()
+    records = np.empty(_ROWS_PER_WRITE, [(name, array.dtype) for name, array in arrays.items()])
+    header = {"descr": records.dtype.descr, "fortran_order": False, "shape": w.h_plus.shape}
+    blocks = np.nditer(
+        tuple(arrays.values()), ["external_loop", "buffered"], order="C", buffersize=len(records)
+    )
     with path.open("wb") as file:
-        np.save(file, records)
+        np.lib.format.write_array_header_1_0(file, header)  # type: ignore[no-untyped-call, unused-ignore]
+        for columns in blocks:
+            block = records[: len(columns[0])]
+            for name, column in zip(arrays, columns, strict=True):
+                block[name] = column
+            file.write(block.data)
 
 
 def _write_npz(path: Path, w: Waveforms) -> None:
