@@ -9,6 +9,7 @@ import numpy as np
 from cases import Cell, Peer
 from inputs import ANTENNA, ARRIVAL, SEGMENTS, SKY, THRESHOLD, WINDOW
 from limits import filter_work, likelihood_work, strain_work
+from process import C_MODULE
 
 import phenomrt
 
@@ -27,7 +28,7 @@ class Request(ctypes.Structure):
 
 @cache
 def _module(build):
-    path = build / "test/bench/libtable_calls.so"
+    path = build / C_MODULE
     if not path.exists():
         raise ModuleNotFoundError(name=f"{path}, which needs LALSimulation and FFTW")
     module = ctypes.CDLL(str(path))

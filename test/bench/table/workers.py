@@ -7,9 +7,9 @@ import sys
 import time
 import traceback
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import nullcontext
 from pathlib import Path
 
+import process
 import report
 from cases import Cell, seconds
 from inputs import ANALYSES, GRIDS, SEGMENTS, Scene
@@ -28,16 +28,6 @@ SUITES = {
 }
 CPU_ONLY = ("pycbc_cells",)
 MOST_GPU_PROCESSES = 7  # most of them compile, and JAX keeps some of the GPU's memory in each
-_turn = nullcontext()
-
-
-def _start_worker(cores, gpu_lock):
-    global _turn
-    os.sched_setaffinity(0, [cores.get()])
-    if gpu_lock:
-        _turn = gpu_lock
-    else:
-        os.environ.update(CUDA_VISIBLE_DEVICES="", JAX_PLATFORMS="cpu")
 
 
 def _time_suite(suite, scene, deadline):
@@ -46,7 +36,7 @@ def _time_suite(suite, scene, deadline):
         raise TimeoutError
     cases = importlib.import_module(suite).cases(scene)
     clock, timings = time.perf_counter if scene.gpu else time.process_time, []
-    with _turn:
+    with process.turn:
         for case in cases:
             warm = scene.gpu or isinstance(case, Cell)
             each = seconds(case.call, case.clock or clock, warm) / case.count
@@ -79,7 +69,9 @@ def _run_side(args, gpu, cores, notes):
     # opposite ends, so that their longest grids do not compete for the memory.
     order = sorted(range(len(tasks)), key=lambda i: tasks[i][0], reverse=gpu)
     lock, timings = spawn.Lock() if gpu else None, []
-    with ProcessPoolExecutor(len(cores), spawn, _start_worker, (free_cores, lock)) as pool:
+    with ProcessPoolExecutor(
+        len(cores), spawn, process.start, (args.build, free_cores, lock)
+    ) as pool:
         hardware = pool.submit((Gpu if gpu else Core).measure, args.build).result()
         futures = {i: pool.submit(_time_suite, *tasks[i][1:], start + args.seconds) for i in order}
         for i, (_, suite, scene) in enumerate(tasks):
