@@ -1,5 +1,5 @@
 /* Times the filter over a bank, for 256 s at 2048 Hz from 20 Hz, with peaks over 5.5 in windows of
- * 1 s. peers.py times PyCBC and PyTorch on the same work.
+ * 1 s. test/bench/table times PyCBC and PyTorch on the same work.
  *
  * Usage: bench_filter [LOG2_SAMPLES [GPU_GROUP [STREAMS [THREADS]]]] */
 #include "timing.h"
