@@ -22,10 +22,6 @@ prt_status prt_cuda_enter(prt_context *ctx, enum cudaStreamCaptureMode *callers_
 prt_status prt_cuda_leave(prt_context *ctx, enum cudaStreamCaptureMode callers_mode,
                           prt_status status);
 
-/* The driver faults in a stream's ring of about a thousand launch records as it first goes round.
- */
-enum { launches_in_a_lap = 1200 };
-
 /* device.c */
 int prt_cuda_count(prt_message *why);
 prt_status prt_cuda_take_device(prt_context *ctx); /* needs no current device, like the next */
@@ -46,7 +42,9 @@ prt_status prt_cuda_synchronize(prt_context *ctx);
 
 /* launch.c. `output` starts at the tile's first row and bin. */
 prt_status prt_cuda_tabulate(prt_context *ctx);
-prt_status prt_cuda_launch_nothing(prt_context *ctx, cudaStream_t stream);
+/* Readies a new stream, with a kernel and arguments that do nothing. */
+prt_status prt_cuda_run_lap(prt_context *ctx, const void *kernel, void *arguments,
+                            cudaStream_t stream);
 /* Prepares the next run of sources, from `row` on, and sets its length in `to->count`. `to` gives
  * the run's own `prepared` and `statuses`. `copies` is where to copy the batch's sources first, or
  * NULL. */

@@ -140,8 +140,8 @@ prt_status prt_cuda_start(prt_context *ctx, const prt_config *config) {
     for (size_t i = 0; i < ring_slots; i++)
         CUDA_TRY(ctx, cudaEventRecord(g->slot_filled[i], first));
     for (size_t i = 0; i < g->n_queues; i++) {
-        for (size_t launch = 0; launch < launches_in_a_lap; launch++)
-            TRY(prt_cuda_launch_nothing(ctx, g->queues[i].stream));
+        TRY(prt_cuda_run_lap(ctx, prt_tabulate_kernel(), &(tabulate_arguments){0},
+                             g->queues[i].stream));
         TRY(prt_cuda_mark_pending(ctx, &g->queues[i], g->queues[i].stream));
     }
     return prt_cuda_synchronize(ctx);

@@ -46,11 +46,13 @@ typedef struct {
 } single_arguments;
 const void *prt_single_kernel(prt_model model);
 
-/* A thread per bin along x, and rows_per_block sources for each block along y. */
+/* A thread per bin along x, and rows_per_block sources for each block along y. Rows that do not
+ * start on a cache line repeat their offsets with some period, a power of two: a block takes rows
+ * that far apart, and moves its bins by less than as many, so that each warp writes whole lines. */
 enum { most_rows_per_block = 16 };
 typedef struct {
     const prt_prepared *prepared;
-    unsigned rows, rows_per_block;
+    unsigned rows, rows_per_block, period;
     store_target target;
 } batch_arguments;
 const void *prt_batch_kernel(prt_model model);

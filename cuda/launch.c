@@ -1,5 +1,6 @@
 /* The shape of each launch. */
 #include "backend.h"
+#include "os.h"
 
 static prt_status launch(prt_context *ctx, const void *kernel, dim3 blocks, size_t threads,
                          void *arguments, cudaStream_t stream) {
@@ -12,9 +13,19 @@ static dim3 blocks_over(size_t columns, size_t threads, size_t rows) {
     return (dim3){(unsigned)steps_of(columns, threads), (unsigned)rows, 1};
 }
 
-prt_status prt_cuda_launch_nothing(prt_context *ctx, cudaStream_t stream) {
-    return launch(ctx, prt_tabulate_kernel(), (dim3){1, 1, 1}, tabulate_threads,
-                  &(tabulate_arguments){0}, stream);
+/* The driver faults in a stream's ring of about a thousand launch records as it first goes round.
+ * Under a profiler or a sanitizer every launch is slow: nothing is punctual then, and a whole lap
+ * would take minutes. */
+prt_status prt_cuda_run_lap(prt_context *ctx, const void *kernel, void *arguments,
+                            cudaStream_t stream) {
+    const int launches_in_a_lap = 1200, most_slow_in_a_row = 8;
+    const double slow_s = 1e-4;
+    for (int i = 0, slow = 0; i < launches_in_a_lap && slow < most_slow_in_a_row; i++) {
+        double start = prt_os_seconds();
+        TRY(launch(ctx, kernel, (dim3){1, 1, 1}, 1, arguments, stream));
+        slow = prt_os_seconds() - start > slow_s ? slow + 1 : 0;
+    }
+    return PRT_OK;
 }
 
 prt_status prt_cuda_tabulate(prt_context *ctx) {
@@ -55,20 +66,30 @@ prt_status prt_cuda_store_single(prt_context *ctx, const job *j, const prt_prepa
                   &arguments, stream);
 }
 
+/* See batch_arguments. Short rows, or few, would leave more threads idle than whole lines repay. */
+static size_t period_for(tile t, const prt_output *output) {
+    const size_t line_bins = 8;
+    bool aligned =
+        ((uintptr_t)output->h_plus / element_size(output) | output->stride) % line_bins == 0;
+    return aligned || t.bins < 512 || t.rows < 16 * line_bins ? 1 : line_bins;
+}
+
 prt_status prt_cuda_store_batch(prt_context *ctx, const job *j, const prt_prepared *on_device,
                                 tile t, const prt_output *output, cudaStream_t stream) {
+    const size_t period = period_for(t, output), columns = t.bins + period - 1;
     /* Equal blocks of whole warps, so that a short row leaves no warp idle. */
     const size_t warp = 32, blocks_to_fill = 16 * (size_t)ctx->gpu.multiprocessors;
-    size_t per_row = steps_of(t.bins, most_store_threads),
-           threads = warp * steps_of(t.bins, per_row * warp);
+    size_t per_row = steps_of(columns, most_store_threads),
+           threads = warp * steps_of(columns, per_row * warp);
     size_t rows_per_block = at_least(at_most(t.rows * per_row / blocks_to_fill,
                                              most_rows_per_block * threads / most_store_threads),
                                      1);
     batch_arguments arguments = {on_device + t.row,
                                  (unsigned)t.rows,
                                  (unsigned)rows_per_block,
+                                 (unsigned)period,
                                  {ctx->gpu.tables, t.bin, t.bins, *output}};
     return launch(ctx, prt_batch_kernel(j->recipe.model),
-                  blocks_over(t.bins, threads, steps_of(t.rows, rows_per_block)), threads,
-                  &arguments, stream);
+                  blocks_over(columns, threads, period * steps_of(t.rows, period * rows_per_block)),
+                  threads, &arguments, stream);
 }

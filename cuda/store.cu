@@ -10,8 +10,12 @@ typedef struct {
     bool single;
 } cursor;
 
+PRT_INLINE size_t element_bytes(const prt_output &o) {
+    return o.precision == PRT_SINGLE ? sizeof(float2) : sizeof(double2);
+}
+
 PRT_INLINE cursor cursor_at(const prt_output &o, size_t row, size_t column) {
-    size_t element = o.precision == PRT_SINGLE ? sizeof(float2) : sizeof(double2);
+    size_t element = element_bytes(o);
     cursor c = {(char *)o.h_plus + (row * o.stride + column) * element,
                 o.h_cross ? (char *)o.h_cross - (char *)o.h_plus : 0,
                 (ptrdiff_t)(o.stride * element), o.precision == PRT_SINGLE};
@@ -45,21 +49,27 @@ PRT_INLINE void store_single(prt_model model, const single_arguments &a) {
  * nearly all the memory traffic is the output's. */
 PRT_INLINE void store_batch(prt_model model, const batch_arguments &a) {
     __shared__ prt_prepared sources[most_rows_per_block];
-    unsigned first_row = blockIdx.y * a.rows_per_block,
-             rows = min(a.rows_per_block, a.rows - first_row);
-    size_t column = own_column();
+    const unsigned words = sizeof(prt_prepared) / sizeof(double2), in_period = a.period - 1;
+    unsigned first_row = (blockIdx.y & ~in_period) * a.rows_per_block + (blockIdx.y & in_period);
+    if (first_row >= a.rows)
+        return;
+    unsigned rows = min(a.rows_per_block, (a.rows - first_row + in_period) / a.period);
+    const prt_output &o = a.target.output;
+    /* The columns before the first wrap round to huge ones. */
+    size_t column = own_column()
+                    - (((uintptr_t)o.h_plus / element_bytes(o) + first_row * o.stride) & in_period);
     prt_bin b =
         prt_device_bin(a.target.tables, a.target.first_bin + min(column, a.target.bins - 1));
-    for (unsigned k = threadIdx.x; k < rows * (sizeof(prt_prepared) / sizeof(double2));
-         k += blockDim.x)
-        ((double2 *)sources)[k] = ((const double2 *)(a.prepared + first_row))[k];
+    for (unsigned k = threadIdx.x; k < rows * words; k += blockDim.x)
+        ((double2 *)sources)[k] =
+            ((const double2 *)(a.prepared + first_row + k / words * a.period))[k % words];
     __syncthreads();
     if (column >= a.target.bins)
         return;
-    cursor c = cursor_at(a.target.output, first_row, column);
+    cursor c = cursor_at(o, first_row, column);
+    const ptrdiff_t step = c.to_next_row * a.period;
 #pragma unroll 1
-    for (const prt_prepared *source = sources; source < sources + rows;
-         source++, c.plus += c.to_next_row)
+    for (const prt_prepared *source = sources; source < sources + rows; source++, c.plus += step)
         put_strain(c, prt_device_strain(model, *source, b));
 }
 

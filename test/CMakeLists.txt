@@ -87,15 +87,9 @@ function(add_suite name)
       list(APPEND tools racecheck initcheck synccheck)
     endif()
     foreach(tool IN LISTS tools)
-      # racecheck takes 5 ms a launch, and init launches `tabulate`, which shares no memory,
-      # thousands of times.
-      set(unchecked --kernel-name-exclude kns=_fft)
-      if(tool STREQUAL racecheck)
-        list(APPEND unchecked --kernel-name-exclude kns=tabulate)
-      endif()
       add_run(${name}.${tool} compute-sanitizer ${CMAKE_COMMAND} -E env PHENOMRT_SERIALISED=1
         ${COMPUTE_SANITIZER} --tool ${tool} --error-exitcode 1
-        ${unchecked} ${program} cuda)
+        --kernel-name-exclude kns=_fft ${program} cuda)
     endforeach()
   endif()
 endfunction()

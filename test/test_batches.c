@@ -85,6 +85,35 @@ static void check_arrangements(size_t n, size_t count) {
     }
 }
 
+/* A GPU deals such rows out by their offset within a cache line. */
+TEST(many_long_rows_of_odd_length_each_get_their_own_source) {
+    enum { n = 515, stride = n + 2, count = 141 };
+    const prt_source *sources = random_sources(PRT_IMRPHENOMPV2, count);
+    const prt_region all = {poisoned_output(count + 1, stride).h_plus,
+                            2 * sizeof(double complex) * (count + 1) * stride};
+    prt_config config = suite_config();
+    config.registered = &all;
+    config.n_registered = 1;
+    prt_context *ctx = context_for(config, n, count);
+    for (int single = 0; single < 2; single++) {
+        const size_t element = single ? sizeof(float complex) : sizeof(double complex);
+        char *plus = (char *)memset(all.start, 0xff, all.bytes) + 3 * element;
+        prt_output rows = {.h_plus = plus,
+                           .h_cross = plus + all.bytes / 2,
+                           .stride = stride,
+                           .precision = single ? PRT_SINGLE : PRT_DOUBLE},
+                   one = poisoned_output(1, stride);
+        one.precision = rows.precision;
+        assert_ok(ctx, prt_waveform_batch(ctx, PRT_IMRPHENOMPV2, sources, count, &rows, NULL));
+        for (size_t i = 0, bytes = stride * element; i < count; i++) {
+            assert_ok(ctx, prt_waveform_batch(ctx, PRT_IMRPHENOMPV2, &sources[i], 1, &one, NULL));
+            assert_true(memcmp(plus + i * bytes, one.h_plus, bytes) == 0);
+            assert_true(memcmp((char *)rows.h_cross + i * bytes, one.h_cross, bytes) == 0);
+        }
+        assert_true(plus[-1] == (char)0xff);
+    }
+}
+
 TEST(the_bits_are_the_same_for_any_threads_and_streams) { check_arrangements(3001, 37); }
 
 TEST(and_for_many_short_rows) { check_arrangements(7, suite_is_cuda() ? 70001 : 3001); }

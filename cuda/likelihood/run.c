@@ -9,30 +9,27 @@
              cudaLaunchKernel(kernel, ((dim3){(unsigned)(x), (unsigned)(y), 1}),                   \
                               ((dim3){threads, 1, 1}), &(void *){&a}, shared_bytes, slot->stream))
 
-static prt_status load_kernels(prt_context *ctx) {
+/* The warm-up does not reach every kernel, and the first launch of each touches new pages. */
+static prt_status try_kernels(prt_context *ctx, const likelihood_slot *slot) {
+    likelihood_arguments a = {0};
     struct cudaFuncAttributes attributes;
-    CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_project_kernel()));
-    for (int over_time = 0; over_time < 2; over_time++)
-        CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_conclude_kernel(over_time)));
+    CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_conclude_kernel(true)));
     for (prt_model model = 0; model < PRT_MODEL_COUNT; model++)
         for (size_t plain = 0; plain <= most_plain_detectors; plain++)
-            CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_sum_kernel(model, plain)));
+            LAUNCH(prt_sum_kernel(model, plain), 1, 1, sum_threads, 0);
     return PRT_OK;
 }
 
 static prt_status open_slots(prt_context *ctx, likelihood_state *s) {
-    TRY(load_kernels(ctx));
     for (likelihood_slot *slot = s->slots; slot < s->slots + likelihood_slots; slot++) {
         CUDA_TRY(ctx, cudaStreamCreateWithFlags(&slot->stream, cudaStreamNonBlocking));
         CUDA_TRY(ctx, cudaEventCreateWithFlags(&slot->done, cudaEventDisableTiming));
-        /* A lap of empty work, for the reason given with launches_in_a_lap. */
-        likelihood_arguments a = {0};
         CUDA_TRY(ctx, cudaMemsetAsync(slot->prepared, 0, sizeof *slot->prepared, slot->stream));
         CUDA_TRY(ctx, cudaMemcpyAsync(slot->points, slot->staged_points,
                                       s->slot_points * sizeof *slot->points, cudaMemcpyHostToDevice,
                                       slot->stream));
-        for (size_t launch = 0; launch < launches_in_a_lap; launch++)
-            LAUNCH(prt_project_kernel(), 1, 1, point_threads, 0);
+        TRY(try_kernels(ctx, slot));
+        TRY(prt_cuda_run_lap(ctx, prt_project_kernel(), &(likelihood_arguments){0}, slot->stream));
         CUDA_TRY(ctx, cudaEventRecord(slot->done, slot->stream));
         TRY(prt_cuda_wait_event(ctx, slot->done));
     }

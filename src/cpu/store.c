@@ -84,7 +84,7 @@ void PER_ISA(store)(prt_model model, const prt_prepared *prepared, const prt_tab
     factors block;
     format how = format_of(row);
     /* A longer burst of streaming stores would fill the processor's store buffer. */
-    size_t most_bins = how == as_double_streaming ? 3 * block_bins / 4 : block_bins;
+    size_t most_bins = how == as_double_streaming ? block_bins / 2 : block_bins;
     PER_ISA(spread)(model, prepared, &c);
     for (size_t i = begin, bins = 0; i < end; i += bins) {
         size_t offset = i * element_bytes(how);
