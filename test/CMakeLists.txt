@@ -54,10 +54,10 @@ function(add_run name label)
 endfunction()
 
 # Builds test_NAME, and runs it once for each back end in ON (default: all), with that as its label.
-# It also runs under valgrind and compute-sanitizer's memcheck, unless NOT_UNDER names them. The suites
-# with ALL_TOOLS, which between them launch every kernel, also run under its three slower tools.
+# It also runs under valgrind and compute-sanitizer's memcheck, unless NOT_UNDER names them, and
+# under that one's other TOOLS.
 function(add_suite name)
-  cmake_parse_arguments(suite "ALL_TOOLS" "" "SOURCES;LIBRARIES;ON;NOT_UNDER" ${ARGN})
+  cmake_parse_arguments(suite "" "" "SOURCES;LIBRARIES;ON;NOT_UNDER;TOOLS" ${ARGN})
   if(NOT suite_SOURCES)
     set(suite_SOURCES test_${name}.c)
   endif()
@@ -82,11 +82,7 @@ function(add_suite name)
   endif()
   if(plain_build AND PHENOMRT_HAS_CUDA AND cuda IN_LIST suite_ON
      AND NOT compute-sanitizer IN_LIST suite_NOT_UNDER)
-    set(tools memcheck)
-    if(suite_ALL_TOOLS)
-      list(APPEND tools racecheck initcheck synccheck)
-    endif()
-    foreach(tool IN LISTS tools)
+    foreach(tool memcheck ${suite_TOOLS})
       add_run(${name}.${tool} compute-sanitizer ${CMAKE_COMMAND} -E env PHENOMRT_SERIALISED=1
         ${COMPUTE_SANITIZER} --tool ${tool} --error-exitcode 1
         --kernel-name-exclude kns=_fft ${program} cuda)
@@ -97,7 +93,7 @@ endfunction()
 foreach(name batches context grids outputs parameters properties queries)
   add_suite(${name})
 endforeach()
-add_suite(reference ALL_TOOLS)
+add_suite(reference TOOLS initcheck synccheck)
 target_compile_definitions(test_reference PRIVATE
   VECTORS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/reference/vectors.csv")
 # The checkers allocate as they watch.
@@ -140,3 +136,7 @@ add_subdirectory(bench)
 add_subdirectory(lal)
 add_subdirectory(likelihood)
 add_subdirectory(filter)
+
+if(PHENOMRT_HAS_CUDA AND TARGET phenomrt_filter)
+  add_suite(kernels LIBRARIES scenes phenomrt_filter ON cuda TOOLS racecheck initcheck synccheck)
+endif()

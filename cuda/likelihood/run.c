@@ -28,7 +28,8 @@ static prt_status open_slots(prt_context *ctx, likelihood_state *s) {
         CUDA_TRY(ctx, cudaMemcpyAsync(slot->points, slot->staged_points,
                                       s->slot_points * sizeof *slot->points, cudaMemcpyHostToDevice,
                                       slot->stream));
-        TRY(try_kernels(ctx, slot));
+        if (slot == s->slots)
+            TRY(try_kernels(ctx, slot));
         TRY(prt_cuda_run_lap(ctx, prt_project_kernel(), &(likelihood_arguments){0}, slot->stream));
         CUDA_TRY(ctx, cudaEventRecord(slot->done, slot->stream));
         TRY(prt_cuda_wait_event(ctx, slot->done));

@@ -27,7 +27,7 @@ static inline void assert_nothing_taken(holdings before) {
 }
 
 #define REQUIRE_COUNTERS()                                                                         \
-    if (!can_count_allocations())                                                                  \
-    SKIP("valgrind and the sanitizers replace the allocator")
+    if (!can_count_allocations() || getenv("PHENOMRT_SERIALISED"))                                 \
+    SKIP("valgrind and the sanitizers replace the allocator, or allocate as they watch")
 
 #endif

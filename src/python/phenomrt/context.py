@@ -21,14 +21,14 @@ _FREQUENCY_BYTES = np.dtype(np.float64).itemsize
 _LARGEST_HEAP_BLOCK = (32 << 20) - (16 << 10)
 
 
-def _keep_results_mapped(n_frequencies: int) -> None:
+def _keep_results_mapped(bins: int) -> None:
     """Frees one block, never touched, of the size of a pair of results.
 
     glibc hands freed memory back to the system from twice the largest block freed so far, which a
     pair of equal arrays just reaches. Each call would then spend longer on page faults than on the
     waveform.
     """
-    np.empty(min(2 * n_frequencies * STRAIN_TYPES[0].itemsize, _LARGEST_HEAP_BLOCK), np.uint8)
+    np.empty(min(2 * bins * STRAIN_TYPES[0].itemsize, _LARGEST_HEAP_BLOCK), np.uint8)
 
 
 class Context(_core.Context):
@@ -70,7 +70,7 @@ class Context(_core.Context):
         views = tuple(memoryview(array) for array in registered)
         host = None if memory is None else memoryview(memory)
         super().__init__(self.config.numbers(), fork_safe_lock(), host, views)
-        _keep_results_mapped(max_frequencies)
+        _keep_results_mapped(int(max_frequencies) * int(self.config.max_batch))
 
     def close(self) -> None:
         """Waits for the GPU and releases the arena, once no view of its buffers is left."""
