@@ -46,13 +46,26 @@ PRT_INLINE void put_vectors(const factors *restrict block, size_t first, size_t 
     }
 }
 
+/* Two at a time, so that the stores drain while the next waves are computed. */
+PRT_INLINE void stream_vectors(const factors *block, size_t first, size_t count, char *plus,
+                               char *cross) {
+    for (size_t i = 0; i < count; i += 2) {
+        size_t offset = i * PRT_LANES * element_bytes(as_double_streaming);
+        char *own_cross = cross ? cross + offset : NULL;
+        if (i + 1 < count)
+            put_vectors(block, first + i, 2, plus + offset, own_cross, as_double_streaming);
+        else
+            put_vectors(block, first + i, 1, plus + offset, own_cross, as_double_streaming);
+    }
+}
+
 /* Not inlined, so that a row's last, partial vector runs through the same instructions. */
 __attribute__((noinline)) static void put_as(const factors *block, size_t first, size_t count,
                                              char *plus, char *cross, format how) {
     if (how == as_single)
         put_vectors(block, first, count, plus, cross, as_single);
     else if (how == as_double_streaming)
-        put_vectors(block, first, count, plus, cross, as_double_streaming);
+        stream_vectors(block, first, count, plus, cross);
     else
         put_vectors(block, first, count, plus, cross, as_double);
 }
@@ -83,8 +96,8 @@ void PER_ISA(store)(prt_model model, const prt_prepared *prepared, const prt_tab
     coefficients c;
     factors block;
     format how = format_of(row);
-    /* A longer burst of streaming stores would fill the processor's store buffer. */
-    size_t most_bins = how == as_double_streaming ? block_bins / 2 : block_bins;
+    /* More streaming stores would still be draining when the next block asks for its tables. */
+    size_t most_bins = how == as_double_streaming ? 3 * block_bins / 4 : block_bins;
     PER_ISA(spread)(model, prepared, &c);
     for (size_t i = begin, bins = 0; i < end; i += bins) {
         size_t offset = i * element_bytes(how);

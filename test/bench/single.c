@@ -33,12 +33,26 @@ static void time_config(our_call call, prt_config config, bool pinned, double pe
     prt_destroy(call.ctx);
 }
 
+/* As many bytes as a waveform reads from its tables and writes. */
+static void copy_bins(void *state, size_t index) {
+    (void)index;
+    const our_call *c = state;
+    memcpy(c->output.h_plus, c->output.h_cross, 4 * c->n * sizeof(double));
+}
+
+static void print_memory_limit(our_call call, double peer_seconds) {
+    call.output = ordinary_output(2 * call.n);
+    print_cell(time_call(copy_bins, &call), peer_seconds);
+    free(call.output.h_plus);
+}
+
 static void cpu_row(our_call call) {
     double peer = time_call(call_lal, &call);
     printf(" %10.0f", 1e6 * peer);
     for (size_t i = backend_count - 1; i-- > 0;)
         if (!why_unavailable(backend_names[i]))
             time_config(call, config_for(backend_names[i]), false, peer);
+    print_memory_limit(call, peer);
 }
 
 static void gpu_row(our_call call) {
@@ -109,7 +123,7 @@ static void cpu_heading(void) {
     for (size_t i = backend_count - 1; i-- > 0;)
         if (!why_unavailable(backend_names[i]))
             printf(" %s", backend_names[i]);
-    printf("\n");
+    printf("; and for a memcpy of as many bytes\n");
 }
 
 static bool wanted(const char *section, int argc, char **argv) {
