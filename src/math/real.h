@@ -8,6 +8,7 @@
  *   somewhere(m)         whether the mask holds in some lane
  *   blend(m, a, b)       a where the mask holds, otherwise b
  *   square_root(x), inverse_root(x), quotient(a, b)    to 2 ulp; the last two for normal numbers
+ *   multiply_add(a, b, c)    a b + c, fused where the hardware can
  *   fraction(x)          x less the nearest integer, exactly
  *   gather(table, i)     table[i] in each lane
  *   to_bits, from_bits   the same 64 bits as an integer, and back
@@ -81,8 +82,11 @@ PRT_INLINE complex_real complex_of(real re, real im) {
     return z;
 }
 
+/* Left to itself a compiler fuses either product, and copies of one loop would differ in their
+ * bits. */
 PRT_INLINE complex_real complex_product(complex_real a, complex_real b) {
-    return complex_of(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+    return complex_of(multiply_add(a.re, b.re, -(a.im * b.im)),
+                      multiply_add(a.re, b.im, a.im * b.re));
 }
 
 #endif

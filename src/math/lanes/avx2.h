@@ -8,6 +8,7 @@
 #include "vector.h"
 
 PRT_INLINE bool somewhere(mask m) { return _mm256_movemask_pd((real)m) != 0; }
+PRT_INLINE real multiply_add(real a, real b, real c) { return _mm256_fmadd_pd(a, b, c); }
 PRT_INLINE real square_root(real x) { return _mm256_sqrt_pd(x); }
 PRT_INLINE real inverse_root(real x) { return 1 / square_root(x); }
 

@@ -8,6 +8,7 @@
 #include "vector.h"
 
 PRT_INLINE bool somewhere(mask m) { return _mm512_movepi64_mask((__m512i)m) != 0; }
+PRT_INLINE real multiply_add(real a, real b, real c) { return _mm512_fmadd_pd(a, b, c); }
 PRT_INLINE real square_root(real x) { return _mm512_sqrt_pd(x); }
 
 PRT_INLINE real fraction(real x) {

@@ -44,7 +44,10 @@ PRT_INLINE real quotient(real a, real b) {
     real e = 1 - b * y;
     return a * (y + y * (e + e * e));
 }
+
+PRT_INLINE real multiply_add(real a, real b, real c) { return fma(a, b, c); }
 #else
+PRT_INLINE real multiply_add(real a, real b, real c) { return a * b + c; }
 PRT_INLINE real inverse_root(real x) { return 1 / sqrt(x); }
 PRT_INLINE real quotient(real a, real b) { return a / b; }
 #endif
