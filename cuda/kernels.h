@@ -48,7 +48,8 @@ const void *prt_single_kernel(prt_model model);
 
 /* A thread per bin along x, and rows_per_block sources for each block along y. Rows that do not
  * start on a cache line repeat their offsets with some period, a power of two: a block takes rows
- * that far apart, and moves its bins by less than as many, so that each warp writes whole lines. */
+ * that far apart, and moves its bins by less than as many, so that its warps' stores stay aligned.
+ */
 enum { most_rows_per_block = 16 };
 typedef struct {
     const prt_prepared *prepared;

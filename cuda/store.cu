@@ -10,12 +10,8 @@ typedef struct {
     bool single;
 } cursor;
 
-PRT_INLINE size_t element_bytes(const prt_output &o) {
-    return o.precision == PRT_SINGLE ? sizeof(float2) : sizeof(double2);
-}
-
 PRT_INLINE cursor cursor_at(const prt_output &o, size_t row, size_t column) {
-    size_t element = element_bytes(o);
+    size_t element = element_size(&o);
     cursor c = {(char *)o.h_plus + (row * o.stride + column) * element,
                 o.h_cross ? (char *)o.h_cross - (char *)o.h_plus : 0,
                 (ptrdiff_t)(o.stride * element), o.precision == PRT_SINGLE};
@@ -57,7 +53,7 @@ PRT_INLINE void store_batch(prt_model model, const batch_arguments &a) {
     const prt_output &o = a.target.output;
     /* The columns before the first wrap round to huge ones. */
     size_t column = own_column()
-                    - (((uintptr_t)o.h_plus / element_bytes(o) + first_row * o.stride) & in_period);
+                    - (((uintptr_t)o.h_plus / element_size(&o) + first_row * o.stride) & in_period);
     prt_bin b =
         prt_device_bin(a.target.tables, a.target.first_bin + min(column, a.target.bins - 1));
     for (unsigned k = threadIdx.x; k < rows * words; k += blockDim.x)

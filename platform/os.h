@@ -1,4 +1,4 @@
-/* Memory, time and processor features. */
+/* Memory and time. */
 #ifndef PRT_PLATFORM_OS_H
 #define PRT_PLATFORM_OS_H
 

@@ -6,18 +6,16 @@
 enum { count = 5, samples = PRT_FILTER_MIN_SAMPLES, bins = 65 };
 
 typedef struct {
-    prt_context *gpu, *cpu;
+    prt_context *sides[2]; /* the GPU's and the CPU's */
     generator g;
     prt_model model;
     prt_source sources[count];
 } rig;
 
-#define ON_BOTH(ctx, i) for (int i = 0; (i) < 2 && ((ctx) = (i) ? r->cpu : r->gpu); (i)++)
-
 static void compare_batches(const rig *r) {
-    prt_context *ctx = NULL;
     prt_output rows[2];
-    ON_BOTH(ctx, i) {
+    for (int i = 0; i < 2; i++) {
+        prt_context *ctx = r->sides[i];
         rows[i] = poisoned_output(count, bins);
         assert_ok(ctx, prt_waveform_batch(ctx, r->model, r->sources, count, &rows[i], NULL));
     }
@@ -26,10 +24,10 @@ static void compare_batches(const rig *r) {
 
 static void compare_filters(const rig *r, bool kept) {
     const prt_peak_rule rule = {.window = 512};
-    prt_context *ctx = NULL;
     prt_peak peaks[2][2 * count];
     prt_filter_output out[2];
-    ON_BOTH(ctx, i) {
+    for (int i = 0; i < 2; i++) {
+        prt_context *ctx = r->sides[i];
         out[i] =
             (prt_filter_output){.peaks = peaks[i],
                                 .max_peaks = COUNT(peaks[i]),
@@ -49,11 +47,11 @@ static void compare_likelihoods(rig *r, const scene *s, bool calibrated, bool ov
     const prt_marginalisation m = {.time = over_time, .time_range_s = {1.9, 2.1}};
     double *calibration = calibrated ? random_calibration(&r->g, s, count) : NULL;
     double log_ratios[2][count];
-    prt_context *ctx = NULL;
     prt_point points[count];
     for (size_t k = 0; k < count; k++)
         points[k] = point_for(&r->g, r->sources[k]);
-    ON_BOTH(ctx, i) {
+    for (int i = 0; i < 2; i++) {
+        prt_context *ctx = r->sides[i];
         assert_ok(ctx, load_scene(ctx, s, on_grid));
         assert_ok(ctx, prt_set_marginalisation(ctx, &m));
         assert_ok(ctx, prt_log_likelihood_batch(ctx, r->model, points, count, calibration,
@@ -69,7 +67,7 @@ static prt_context *open_side(prt_backend backend, const scene *s) {
     prt_likelihood_limits likelihood = limits_for(s);
     prt_filter_limits filter = prt_filter_limits_default();
     filter.n_samples = samples;
-    filter.max_kept = filter.gpu_group = count;
+    filter.max_kept = filter.sides[0] _group = count;
     prt_config config = suite_config();
     config.backend = backend;
     config.likelihood = &likelihood;
@@ -83,8 +81,8 @@ static prt_context *open_side(prt_backend backend, const scene *s) {
 TEST(every_kernel_agrees_with_the_cpu) {
     rig r = {.g = {1}};
     scene s = make_scene(&r.g, 3, bins, 2);
-    r.gpu = open_side(suite_config().backend, &s);
-    r.cpu = open_side(PRT_BACKEND_CPU, &s);
+    r.sides[0] = open_side(suite_config().backend, &s);
+    r.sides[1] = open_side(PRT_BACKEND_CPU, &s);
     FOR_EACH_MODEL(model) {
         r.model = model;
         for (size_t k = 0; k < count; k++)

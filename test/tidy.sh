@@ -13,7 +13,7 @@ check_build() {
     python3 - "$1/compile_commands.json" "$2" "$database/compile_commands.json" <<'END' |
 import json, re, sys
 entries = {e["file"]: e for e in json.load(open(sys.argv[1])) if re.search(sys.argv[2], e["file"])}
-json.dump(list(entries.values()), open(sys.argv[3], "w"))
+open(sys.argv[3], "w").write(json.dumps(list(entries.values())).replace(" -fsched-pressure", ""))  # GCC's own
 print(*entries, sep="\n")
 END
         xargs -r -d '\n' -n 1 -P "$jobs" clang-tidy --quiet -p "$database" --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-error --extra-arg=-fno-caret-diagnostics

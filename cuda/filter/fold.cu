@@ -2,9 +2,11 @@
  * gathers a tile of several templates, which share the loads of the tables and the data. */
 #include <phenomrt/device.cuh>
 
+#include "../warp.cuh"
 #include "analysis/filter/fold.h"
 #include "kernels.h"
-#include "warp.cuh"
+
+static_assert((int)tile_columns == warp_lanes, "a warp takes one row of a tile");
 
 struct shared_tile {
     data_tile segment;

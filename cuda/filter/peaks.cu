@@ -1,6 +1,6 @@
 /* What follows the transform: each window's loudest sample, and the series in order of time. */
+#include "../warp.cuh"
 #include "kernels.h"
-#include "warp.cuh"
 
 /* A thread takes this many consecutive samples, which lie in one column. */
 enum { own_samples = series_rows * tile_columns / filter_threads };

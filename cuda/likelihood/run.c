@@ -93,7 +93,7 @@ static prt_status start_run(prt_context *ctx, const likelihood_job *j, const lik
               count * sizeof(prt_point)));
     if (spline_nodes)
         TRY(stage(ctx, slot, slot->calibration, slot->staged_calibration, run->calibration,
-                  count * 2 * detectors * spline_nodes * sizeof(double)));
+                  count * calibration_values(&a.data) * sizeof(double)));
     if (over_time)
         CUDA_TRY(ctx,
                  cudaMemsetAsync(slot->series, 0, count * 2 * a.data.series.plane * sizeof(double),

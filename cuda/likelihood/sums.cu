@@ -1,4 +1,5 @@
 /* The sink that sums inner products. A warp takes one chunk of one point, a group at a time. */
+#include "../warp.cuh"
 #include "kernels.h"
 
 #include <phenomrt/device.cuh>
@@ -7,7 +8,7 @@ using namespace prt_private;
 
 #include "analysis/likelihood/terms.h"
 
-static const unsigned whole_warp = 0xffffffff;
+static_assert((int)group_nodes == warp_lanes, "a warp takes one group of nodes");
 
 /* What a warp reads at every node. */
 struct warp_memory {
@@ -15,14 +16,6 @@ struct warp_memory {
     complex_real steps[PRT_MAX_DETECTORS];
     channel channels[PRT_MAX_DETECTORS];
 };
-
-/* Lane 0 gets the warp's total. */
-PRT_INLINE double warp_total(double x) {
-    PRT_UNROLL
-    for (unsigned half = group_nodes / 2; half > 0; half /= 2)
-        x += __shfl_down_sync(whole_warp, x, half);
-    return x;
-}
 
 PRT_INLINE complex_real from_lane_before(complex_real z) {
     return complex_of(__shfl_up_sync(whole_warp, z.re, 1), __shfl_up_sync(whole_warp, z.im, 1));
@@ -111,8 +104,8 @@ PRT_INLINE void sum_chunk(prt_model model, unsigned plain, const likelihood_argu
         }
     }
     FOR_EACH_DETECTOR(d) {
-        prt_overlap total = {{warp_total(sums[d].h_d.re), warp_total(sums[d].h_d.im)},
-                             warp_total(sums[d].h_h)};
+        prt_overlap total = {{warp_sum(sums[d].h_d.re), warp_sum(sums[d].h_d.im)},
+                             warp_sum(sums[d].h_h)};
         if (threadIdx.x % group_nodes == 0)
             a.partial_sums[(blockIdx.y * detectors + d) * a.batch.count + point] = total;
     }

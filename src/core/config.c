@@ -45,11 +45,7 @@ static prt_status choose_kernels(prt_context *draft, prt_message *why) {
         return prt_fail(why, PRT_ERROR_UNAVAILABLE, "isa is %s, which this processor lacks",
                         prt_isa_name(isa));
     draft->config.isa = isa;
-    draft->kernels = prt_kernels_portable();
-#ifdef __x86_64__
-    if (isa != PRT_ISA_PORTABLE)
-        draft->kernels = isa == PRT_ISA_AVX512 ? prt_kernels_avx512() : prt_kernels_avx2();
-#endif
+    draft->kernels = PRT_FOR_ISA(isa, prt_kernels);
     return PRT_OK;
 }
 

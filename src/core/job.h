@@ -20,10 +20,6 @@ typedef struct {
     const prt_status *gpu_statuses;
 } job;
 
-static inline size_t element_size(const prt_output *output) {
-    return output->precision == PRT_SINGLE ? 2 * sizeof(float) : 2 * sizeof(double);
-}
-
 /* The same output, starting at a later row and bin. */
 static inline prt_output output_from(const prt_output *output, size_t row, size_t column) {
     prt_output from = *output;

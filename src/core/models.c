@@ -24,9 +24,9 @@ prt_status prt_check_model(prt_model model, prt_message *why) {
     return prt_fail(why, PRT_ERROR_ARGUMENT, "model is %d: it must be a prt_model", (int)model);
 }
 
-prt_status prt_check_precessing(prt_model model, prt_message *why) {
+prt_status prt_check_own_parameters(prt_model model, prt_message *why) {
     TRY(prt_check_model(model, why));
-    if (prt_model_row(model)->traits & precessing)
+    if (prt_model_row(model)->traits & own_parameters)
         return PRT_OK;
     return prt_fail(why, PRT_ERROR_ARGUMENT, "model is %s: it must be a precessing one",
                     prt_model_name(model));
@@ -62,7 +62,7 @@ static fault admit_own_parameters(const prt_phenomp_source *p) {
 
 prt_status prt_restate_phenomp(prt_model model, const prt_phenomp_source *given, prt_source *source,
                                own_angles *own, prt_message *why) {
-    TRY(prt_check_precessing(model, why));
+    TRY(prt_check_own_parameters(model, why));
     if (!given)
         return prt_fail(why, PRT_ERROR_ARGUMENT, "source is NULL");
     *source = (prt_source){.mass1_msun = given->mass1_msun,

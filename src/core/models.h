@@ -18,7 +18,7 @@ typedef struct {
 const model_row *prt_model_row(prt_model model);
 
 prt_status prt_check_model(prt_model model, prt_message *why);
-prt_status prt_check_precessing(prt_model model, prt_message *why);
+prt_status prt_check_own_parameters(prt_model model, prt_message *why);
 
 /* Checks what only a precessing model's own parameters have, and restates them as a source. */
 prt_status prt_restate_phenomp(prt_model model, const prt_phenomp_source *given, prt_source *source,

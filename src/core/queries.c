@@ -99,7 +99,7 @@ prt_status prt_phenomp_from_source(prt_model model, const prt_source *source,
     FAIL_IF_NULL(why, zeta);
     binary b;
     TRY(describe(model, source, NULL, &b, why));
-    TRY(prt_check_precessing(model, why));
+    TRY(prt_check_own_parameters(model, why));
     TRY(require_frequency("f_ref_hz", source->f_ref_hz, why));
     *converted = (prt_phenomp_source){.mass1_msun = source->mass1_msun,
                                       .mass2_msun = source->mass2_msun,

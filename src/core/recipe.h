@@ -28,6 +28,14 @@ typedef struct {
     const char *rule; /* NULL for the model's own rule */
 } fault;
 
+#ifdef __CUDACC__
+__device__
+#endif
+    static inline size_t
+    element_size(const prt_output *output) {
+    return output->precision == PRT_SINGLE ? 2 * sizeof(float) : 2 * sizeof(double);
+}
+
 /* Rows of a prt_output, which are the sources, by bins. */
 typedef struct {
     size_t row, rows, bin, bins;

@@ -21,8 +21,7 @@ PRT_INLINE size_t end_of(frequency_region r, const prt_tables *t, size_t first) 
 }
 
 /* The carrier in the bins of one region, in whole vectors from `first`, which need not be aligned.
- * The next region overwrites what the last vector spills. Each region has one loop, so a bin meets
- * the same instructions on every grid. */
+ * The next region overwrites what the last vector spills. */
 #define DEFINE_CARRY(id, F, name, traits, ...)                                                     \
     PRT_INLINE void carry_##F(const F *c, int index, const prt_tables *t, size_t first,            \
                               size_t end, bool prefetch, factors *block, real *u) {                \

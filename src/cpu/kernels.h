@@ -42,6 +42,16 @@ typedef struct {
     void (*copy)(void *to, const void *from, size_t bytes);
 } cpu_kernels;
 
+/* Calls the one of NAME_portable, NAME_avx2 and NAME_avx512 that a resolved prt_isa names. */
+#ifdef __x86_64__
+#define PRT_FOR_ISA(isa, name)                                                                     \
+    ((isa) == PRT_ISA_AVX512 ? name##_avx512()                                                     \
+     : (isa) == PRT_ISA_AVX2 ? name##_avx2()                                                       \
+                             : name##_portable())
+#else
+#define PRT_FOR_ISA(isa, name) name##_portable()
+#endif
+
 /* Functions, not objects, so that the library has no data symbols. */
 const cpu_kernels *prt_kernels_portable(void);
 const cpu_kernels *prt_kernels_avx2(void);

@@ -11,6 +11,7 @@
 #include <lal/LALSimIMR.h>
 #include <lal/Units.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The buffer is a context by another name. */
@@ -127,7 +128,7 @@ int prt_lal_phenomp_frequency_sequence(COMPLEX16FrequencySeries **hptilde,
     COMPLEX16FrequencySeries *h[2] = {NULL, NULL};
     int result = ctx ? compute(ctx, model, &source, freqs, h) : XLAL_FAILURE;
     if (!buffer)
-        XLALFree(ctx);
+        free(ctx);
     if (result == XLAL_SUCCESS) {
         *hptilde = h[0];
         *hctilde = h[1];

@@ -8,8 +8,9 @@
 #include "core/models.h"
 #include "os.h"
 
-#include <lal/LALMalloc.h>
 #include <lal/XLALError.h>
+
+#include <stdlib.h>
 
 static const union {
     double numbers[sizeof(model_tables) / sizeof(double)];
@@ -29,9 +30,10 @@ prt_context *prt_lal_stand_in(size_t n_frequencies) {
     XLAL_CHECK_NULL(prt_draft_context(&config, true, &draft) == PRT_OK, XLAL_EINVAL, "%s",
                     why.text);
 
-    prt_context *ctx = XLALCalloc(1, draft.size.host);
+    prt_context *ctx = aligned_alloc(PRT_ARENA_ALIGNMENT, draft.size.host);
     XLAL_CHECK_NULL(ctx, XLAL_ENOMEM);
     prt_os_expect_writes(ctx, draft.size.host);
+    memset(ctx, 0, draft.size.host);
     *ctx = draft;
     prt_lay_out(ctx, ctx, NULL);
     ctx->model_tables = &built.tables;

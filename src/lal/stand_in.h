@@ -4,7 +4,7 @@
 
 #include <phenomrt/phenomrt.h>
 
-/* A context on the CPU for one waveform, which the caller releases with XLALFree().
+/* A context on the CPU for one waveform, which the caller releases with free().
  * On failure it raises an XLAL error and returns NULL. */
 prt_context *prt_lal_stand_in(size_t n_frequencies);
 

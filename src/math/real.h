@@ -2,7 +2,9 @@
  * vector register in the CPU loops, and a plain double in a GPU thread or in ordinary host code.
  * Arithmetic and comparisons use C's operators; a comparison gives a `mask`.
  *
- * A lane never influences another, so a result does not depend on what shares its register.
+ * A lane never influences another, so a result does not depend on what shares its register. Nor
+ * may it depend on which copy of an unrolled loop computes it: where a sum of products leaves the
+ * compiler a choice of which to fuse, per-bin code says which with multiply_add().
  *
  * Each file under lanes/ supplies the types and these operations:
  *   somewhere(m)         whether the mask holds in some lane
@@ -82,8 +84,6 @@ PRT_INLINE complex_real complex_of(real re, real im) {
     return z;
 }
 
-/* Left to itself a compiler fuses either product, and copies of one loop would differ in their
- * bits. */
 PRT_INLINE complex_real complex_product(complex_real a, complex_real b) {
     return complex_of(multiply_add(a.re, b.re, -(a.im * b.im)),
                       multiply_add(a.re, b.im, a.im * b.re));

@@ -5,7 +5,6 @@
 #include "regions.h"
 #include "series.h"
 
-static const double solar_mass_kg = 1.988409870698050732e30;
 static const double solar_mass_s = 4.925490947641266978e-6;
 static const double solar_mass_m = 1476.625038050124730;
 static const double megaparsec_m = 3.085677581491367279e22;

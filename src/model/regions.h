@@ -1,5 +1,6 @@
 /* Carriers that are defined piece by piece. A region is a range of frequencies in which the same
- * pieces hold. The CPU has a loop without branches for each; a GPU thread tests its frequency. */
+ * pieces hold. The CPU has a loop for each, which tests no join; a GPU thread tests its frequency.
+ */
 #ifndef PRT_MODEL_REGIONS_H
 #define PRT_MODEL_REGIONS_H
 

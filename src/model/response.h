@@ -25,10 +25,11 @@ PRT_INLINE response response_of(const binary *b, double sign) {
 
 PRT_INLINE complex_real respond_row(const response_row *r, complex_real P, complex_real Q) {
     complex_real product = complex_product(P, Q);
-    real sum_re = P.re * P.re - P.im * P.im + Q.re * Q.re - Q.im * Q.im;
-    real half_sum_im = P.re * P.im + Q.re * Q.im;
-    return complex_of(r->of_sum * sum_re + r->of_product * product.im,
-                      r->twice_of_sum * half_sum_im - r->of_product * product.re);
+    real sum_re = multiply_add(-Q.im, Q.im,
+                               multiply_add(Q.re, Q.re, multiply_add(P.re, P.re, -(P.im * P.im))));
+    real half_sum_im = multiply_add(P.re, P.im, Q.re * Q.im);
+    return complex_of(multiply_add(r->of_sum, sum_re, r->of_product * product.im),
+                      multiply_add(r->twice_of_sum, half_sum_im, -(r->of_product * product.re)));
 }
 
 PRT_INLINE polarisations respond(const response *r, complex_real P, complex_real Q) {

@@ -25,7 +25,8 @@ enum model_trait {
     unpadded = 8,       /* on a uniform grid, fills from f_min to f_max inclusive, and ends there */
     f_ref_optional = 16,   /* gives f_ref = 0 a meaning of its own */
     shifted_by_epoch = 32, /* on a uniform grid, is shifted in time by the series' epoch */
-    twisted = precessing | cuts_sequences,
+    own_parameters = 64,   /* also takes a prt_phenomp_source */
+    twisted = precessing | cuts_sequences | own_parameters,
     inspiral_only = unpadded | f_ref_optional | shifted_by_epoch
 };
 

@@ -15,10 +15,12 @@ Python_add_library(_core MODULE
   native/settings.c
   native/sources.c
   native/text.c
+  native/traits.c
   native/waveform.c)
 target_compile_definitions(_core PRIVATE Py_LIMITED_API=0x030B0000)
 set_target_properties(_core PROPERTIES SUFFIX .abi3.so)
 target_link_libraries(_core PRIVATE phenomrt)
+set_source_files_properties(native/traits.c PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 if(TARGET phenomrt_filter)
   target_sources(_core PRIVATE native/filter.c)
   target_compile_definitions(_core PRIVATE PHENOMRT_HAS_FILTER)

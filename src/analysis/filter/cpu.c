@@ -49,12 +49,7 @@ static void lay_out(filter_state *f, const prt_config *config, arena_block *host
  * with them any wisdom that the rest of the program has gathered. */
 static prt_status start(prt_context *ctx, filter_state *f) {
     cpu_filter *cpu = f->cpu;
-    cpu->loops = prt_filter_loops_portable();
-#ifdef __x86_64__
-    if (ctx->config.isa != PRT_ISA_PORTABLE)
-        cpu->loops =
-            ctx->config.isa == PRT_ISA_AVX512 ? prt_filter_loops_avx512() : prt_filter_loops_avx2();
-#endif
+    cpu->loops = PRT_FOR_ISA(ctx->config.isa, prt_filter_loops);
     for (size_t part = 0; part < row_parts; part++)
         for (size_t j = 0; j < cpu->part_length; j++)
             cpu->twiddles[j / tile_columns][part][j % tile_columns] =

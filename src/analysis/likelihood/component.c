@@ -1,5 +1,5 @@
 /* The likelihood's limits, its share of the arena, and its start. */
-#include "checks.h"
+#include "core/message.h"
 #include "state.h"
 
 /* A run of this many points fills a GPU, and their coefficients stay in its cache. */
@@ -120,12 +120,7 @@ static prt_status warm_up(prt_context *ctx, likelihood_state *s) {
 
 static prt_status start(prt_context *ctx, void *state) {
     likelihood_state *s = state;
-    s->loops = prt_likelihood_loops_portable();
-#ifdef __x86_64__
-    if (ctx->config.isa != PRT_ISA_PORTABLE)
-        s->loops = ctx->config.isa == PRT_ISA_AVX512 ? prt_likelihood_loops_avx512()
-                                                     : prt_likelihood_loops_avx2();
-#endif
+    s->loops = PRT_FOR_ISA(ctx->config.isa, prt_likelihood_loops);
     if (ctx->gpu_backend)
         TRY(prt_likelihood_gpu()->start(ctx, s));
     return warm_up(ctx, s);

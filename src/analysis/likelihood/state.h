@@ -2,6 +2,7 @@
 #ifndef PRT_LIKELIHOOD_STATE_H
 #define PRT_LIKELIHOOD_STATE_H
 
+#include "calibration.h"
 #include "core/context.h"
 #include "loops.h"
 
@@ -67,9 +68,8 @@ typedef struct {
 static inline point_batch batch_from(const likelihood_job *j, size_t first, size_t count) {
     const point_batch *b = &j->batch;
     size_t detectors = j->data.network.n_detectors;
-    size_t values = 2 * detectors * j->data.network.calibration_nodes;
     return (point_batch){b->points + first,
-                         b->calibration ? b->calibration + first * values : NULL,
+                         calibration_of(&j->data, b, first),
                          count,
                          b->log_ratios + first,
                          b->overlaps ? b->overlaps + first * detectors : NULL,

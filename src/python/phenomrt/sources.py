@@ -36,6 +36,19 @@ class PhenomPSource(NamedTuple):
     quadrupole2: float = 0.0
 
 
+class Traits(NamedTuple):
+    """Whether a model takes in-plane spins, takes lambdas, and gives f_ref = 0 its own meaning."""
+
+    precessing: bool
+    tidal: bool
+    f_ref_optional: bool
+
+
+def traits_of(model: str) -> Traits:
+    """From the C library's table of models."""
+    return Traits(*_core.model_traits(model))
+
+
 def model_name(model: str) -> str:
     """The proper spelling of a model's name, which may be given in any letter case."""
     return MODELS[_core.model_index(model)]

@@ -9,6 +9,7 @@ import numpy as np
 
 import phenomrt
 from phenomrt.cli.reference import random_source
+from phenomrt.sources import traits_of
 
 HOLES, HEAVY, STARS = (23.0, 9.0), (170.0, 110.0), (1.6, 1.2)
 SKY = {"ra": 2.24, "dec": -1.22, "psi": 1.0}
@@ -81,11 +82,11 @@ class Scene:
 
     @property
     def precesses(self):
-        return self.model.startswith("IMRPhenomP")
+        return traits_of(self.model).precessing
 
     @property
     def tidal(self):
-        return "Tidal" in self.model or self.model == "TaylorF2"
+        return traits_of(self.model).tidal
 
     @property
     def n(self):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..sources import PARAMETERS
+from ..sources import PARAMETERS, traits_of
 
 SPINS = PARAMETERS[PARAMETERS.index("spin1x") : PARAMETERS.index("spin2z") + 1]
 _get_spins = itemgetter(*SPINS)
@@ -56,8 +56,7 @@ def has_lalsimulation() -> bool:
 
 def random_source(rng: np.random.Generator, model: str) -> dict[str, float]:
     """A source for which LALSimulation is sound: it is noisy at nearly equal masses."""
-    tidal = "Tidal" in model or model == "TaylorF2"
-    precessing = model.startswith("IMRPhenomP")
+    precessing, tidal, _ = traits_of(model)
     lighter = rng.uniform(1, 1.5) if tidal else rng.uniform(5, 25)
     masses = rng.permutation([lighter, lighter * rng.uniform(1.01, 2 if tidal else 5)])
     spins = rng.uniform(-0.45, 0.45, (2, 3)) * [precessing, precessing, 1]

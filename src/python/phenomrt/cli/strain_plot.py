@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import duration_bound, end_frequency, waveform
+from ..sources import traits_of
 from .common import figure
 from .strain_files import Waveforms
 
@@ -19,7 +20,8 @@ def _resolved(
     model: str, source: dict[str, Any], f_low: float, f_high: float
 ) -> tuple[NDArray[np.float64], NDArray[Any]]:
     """h_plus in steps fine enough to unwrap its phase, from higher up if they are too many."""
-    source = source | {"f_ref": source.get("f_ref") or (0 if model == "TaylorF2" else f_low)}
+    default_f_ref = 0 if traits_of(model).f_ref_optional else f_low
+    source = source | {"f_ref": source.get("f_ref") or default_f_ref}
     end = end_frequency(model, **source)
     f_high = end if f_low < end < f_high else f_high
     while True:
