@@ -67,7 +67,7 @@ static prt_context *open_side(prt_backend backend, const scene *s) {
     prt_likelihood_limits likelihood = limits_for(s);
     prt_filter_limits filter = prt_filter_limits_default();
     filter.n_samples = samples;
-    filter.max_kept = filter.sides[0] _group = count;
+    filter.max_kept = filter.gpu_group = count;
     prt_config config = suite_config();
     config.backend = backend;
     config.likelihood = &likelihood;
