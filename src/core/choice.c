@@ -17,7 +17,7 @@ prt_thresholds prt_default_thresholds(const prt_context *ctx, prt_model model) {
     double core_ns = prt_model_row(model)->cost * slowdown[ctx->config.isa];
     double cpu_ns = core_ns / ctx->config.n_threads;
     /* Past its cache one core is held to the speed of memory, whatever the model. */
-    size_t memory_bound = ctx->config.n_threads == 1 ? 300000 : SIZE_MAX;
+    size_t memory_bound = ctx->config.n_threads == 1 ? 100000 : SIZE_MAX;
     return (prt_thresholds){
         .pinned = break_even(cpu_ns, bus_ns, launch_ns),
         .ordinary = at_most(break_even(cpu_ns, copy_ns, launch_ns), memory_bound),
