@@ -79,7 +79,7 @@ PRT_INLINE bool outranks(const given_body *a, const given_body *b) {
 
 PRT_INLINE fault admit_extrinsic(const prt_source *s) {
     PRT_REQUIRE(s->distance_mpc > 0 && s->distance_mpc <= 1e9, "distance_mpc", s->distance_mpc,
-                "it must be above 0 and at most 1e9 Mpc (was it given in metres?)");
+                "it must be above 0 and at most 1e9 Mpc (was it left unset, or given in metres?)");
     PRT_REQUIRE_FINITE("inclination", s->inclination);
     PRT_REQUIRE_FINITE("coa_phase", s->coa_phase);
     PRT_REQUIRE(s->f_ref_hz == 0 || is_frequency(s->f_ref_hz), "f_ref_hz", s->f_ref_hz,

@@ -23,7 +23,8 @@ prt_status prt_require_gpu(prt_context *ctx) {
 }
 
 const char *prt_last_error(const prt_context *ctx) {
-    return ctx ? ctx->error.text : "the context is NULL";
+    return ctx ? ctx->error.text
+               : "the context is NULL: if creating it failed, prt_config::why has the reason";
 }
 
 prt_status prt_get_info(const prt_context *ctx, prt_info *info) {
