@@ -109,6 +109,7 @@ def test_a_table_in_every_format(run, backend, name):
     [
         ("--mass1 -3", 1, "mass1"),
         ("--model SEOBNRv4", 2, "IMRPhenomPv2"),
+        ("--f-lower 20", 2, "see phenomrt waveform --help"),
         ("--mass1 x", 2, "--mass1"),
         ("--f-min 2000", 1, "--f-max 1024"),
         ("--delta-f 1e-12", 1, "GB of memory"),

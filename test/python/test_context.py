@@ -44,6 +44,17 @@ def test_any_kind_of_number(ctx, number):
     assert_same(ctx.waveform("imrphenompv2", **BBH | {"mass1": number(36)}), expected())
 
 
+def test_astropy_quantities_are_converted():
+    from astropy import units
+
+    given = {"distance": 2 * units.Gpc, "inclination": 30 * units.deg, "mass2": 29 * units.Msun}
+    found = phenomrt.waveform(MODEL, [0.02, 0.05] * units.kHz, mass1=36, **given)
+    plain = {"distance": 2000, "inclination": np.pi / 6, "mass2": 29}
+    np.testing.assert_allclose(found, phenomrt.waveform(MODEL, [20, 50], mass1=36, **plain), 1e-12)
+    with pytest.raises(ValueError, match="mass1 has the wrong kind of unit"):
+        phenomrt.waveform(MODEL, [20], mass1=36 * units.s, mass2=29)
+
+
 def test_none_and_built_keywords(ctx):
     built = {"".join(list(key)): value for key, value in BBH.items()}
     assert_same(ctx.waveform(MODEL, **built), expected())

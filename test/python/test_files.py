@@ -62,6 +62,8 @@ def test_frequency_lists(saved, text):
         (read_sources, "mass1;distance\n36;1,400\n", "line 2: distance is '1,400'"),
         (read_sources, "mass1;distance\n36,5;1.400\n", "line 2: distance is '1.400'"),
         (read_sources, "mass1,distance (Gpc)\n36,1\n", r"line 1: 'distance \(Gpc\)'"),
+        (read_sources, "mass1,inclination (\xb0)\n36,30\n", "line 1: 'inclination"),
+        (read_sources, "mass1,spin1z [%]\n36,0.5\n", "line 1: 'spin1z"),
         (read_sources, "mass1,m1\n36,1\n", "line 1: there are 2 columns"),
         (read_sources, "name,mass1\na,36\nb,1\nTotal,37\n", "line 4: this row sums"),
         (read_sources, 'mass1,name\n36,"a\n12,b\n', "line 2: a quote"),
@@ -86,6 +88,8 @@ def test_encodings(saved):
     assert list(read_frequencies(saved(text, "cp1252"))[1]) == [20.5]
     with pytest.raises(ValueError, match="UTF-8"):
         read_frequencies(saved(text, "utf-16"))
+    with pytest.raises(ValueError, match="not a parameter"):
+        read_sources(saved("mass1,inclination (\xb0)\n36,30\n", "cp1252"))
 
 
 def test_ignored_columns(saved):

@@ -120,6 +120,11 @@ def test_tables_may_be_rounded_reordered_and_on_another_grid(search):
     assert rows_of(search(*TABLES))[0, :3] == pytest.approx([5, 20, 0], abs=1e-3)
 
 
+def test_a_psd_may_end_in_a_zero_as_pycbcs_do(search):
+    replace("psd.txt", -1, 1, 0)
+    assert rows_of(search(*TABLES))[0, :3] == pytest.approx([5, 20, 0], abs=1e-3)
+
+
 def replace(name, row, column, value):
     values = np.loadtxt(name)
     values[row, column] = value
@@ -137,6 +142,7 @@ def replace(name, row, column, value):
         (lambda: np.savetxt("psd.txt", np.loadtxt("psd.txt")[400:]), TABLES, "runs from 50 to"),
         (None, ("psd.txt", "data.txt"), "3 columns: frequency, real, imaginary"),
         (lambda: Path("data.txt").write_text("f amp phase\n1 1 1\n"), TABLES, "real, imaginary"),
+        (lambda: Path("psd.txt").write_text("f ASD\n1 1\n"), TABLES, "'ASD' is another quantity"),
         (None, ("data.txt",), "a PSD file must follow"),
         (None, ("absent.hdf5",), "absent.hdf5: No such file"),
         (None, (*TABLES, "--f-min=600"), "outside 600 to 1024"),

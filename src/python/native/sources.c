@@ -103,6 +103,35 @@ static PyObject *pack_pycbc_source(PyObject *Py_UNUSED(module), PyObject *args) 
     return PyBytes_FromStringAndSize((const char *)fields, sizeof fields);
 }
 
+/* Interleaves columns of doubles into rows. A column of one value serves every row. Writing a
+ * column at a time, as NumPy must, takes twice as long. */
+static PyObject *fill_rows(PyObject *Py_UNUSED(module), PyObject *args) {
+    enum { most_columns = n_parameters + 3 };
+    PyObject *given;
+    Py_buffer rows, columns[most_columns];
+    if (!PyArg_ParseTuple(args, "w*O!", &rows, &PyList_Type, &given))
+        return NULL;
+    Py_ssize_t width = PyList_Size(given), held = 0, steps[most_columns];
+    Py_ssize_t count = width ? rows.len / width / (Py_ssize_t)sizeof(double) : 0;
+    bool fit = width <= most_columns;
+    while (fit && held < width
+           && PyObject_GetBuffer(PyList_GetItem(given, held), &columns[held], PyBUF_SIMPLE) == 0) {
+        Py_ssize_t length = columns[held].len / (Py_ssize_t)sizeof(double);
+        fit = length == 1 || length == count;
+        steps[held++] = length > 1 ? (Py_ssize_t)sizeof(double) : 0;
+    }
+    double *to = rows.buf;
+    for (Py_ssize_t row = 0; fit && held == width && row < count; row++)
+        for (Py_ssize_t k = 0; k < width; k++)
+            memcpy(to++, (const char *)columns[k].buf + row * steps[k], sizeof *to);
+    while (held > 0)
+        PyBuffer_Release(&columns[--held]);
+    PyBuffer_Release(&rows);
+    if (!fit)
+        PyErr_SetString(PyExc_ValueError, "the columns do not fit the rows");
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+}
+
 int to_source(PyObject *packed, void *source) {
     Py_buffer view;
     if (PyObject_GetBuffer(packed, &view, PyBUF_SIMPLE) < 0)
@@ -131,5 +160,6 @@ int to_phenomp_source(PyObject *values, void *source) {
 
 PyMethodDef source_functions[] = {
     {"pack_plain_source", AS_METHOD(pack_plain_source), METH_FASTCALL | METH_KEYWORDS, NULL},
+    {"fill_rows", fill_rows, METH_VARARGS, NULL},
     {"pack_pycbc_source", pack_pycbc_source, METH_VARARGS, NULL},
     {0}};

@@ -13,8 +13,15 @@ MODELS: tuple[str, ...] = tuple(map(str, takewhile(bool, map(_core.model_name, c
 PARAMETERS: tuple[str, ...] = tuple(_core.SOURCE_DEFAULTS)
 ANTENNA_PATTERNS = ("antenna_plus", "antenna_cross")
 
-_COLUMNS = {name: column for column, name in enumerate(PARAMETERS)}
-_DEFAULT_ROW = np.array(list(_core.SOURCE_DEFAULTS.values()))
+_DEFAULT_COLUMNS = {name: np.array([value]) for name, value in _core.SOURCE_DEFAULTS.items()}
+# Astropy's names for the units, by the name that `real_array` is given.
+_UNITS = (
+    dict.fromkeys((*PARAMETERS, "calibration"), "")
+    | dict.fromkeys(("mass1", "mass2"), "solMass")
+    | dict.fromkeys(("inclination", "coa_phase", "ra", "dec", "psi"), "rad")
+    | dict.fromkeys(("f_ref", "the frequencies", "frequencies", "edges"), "Hz")
+    | {"distance": "Mpc", "distances": "Mpc", "time_shift": "s"}
+)
 
 
 class PhenomPSource(NamedTuple):
@@ -55,7 +62,15 @@ def model_name(model: str) -> str:
 
 
 def real_array(name: str, value: Any) -> NDArray[Any]:
-    """Refuses what NumPy would make real by dropping something: a mask or an imaginary part."""
+    """Refuses what NumPy would make real by dropping something: a mask or an imaginary part.
+
+    An Astropy quantity is converted to the parameter's unit.
+    """
+    if hasattr(value, "to_value") and name in _UNITS:
+        try:
+            value = value.to_value(_UNITS[name])
+        except ValueError as error:
+            raise ValueError(f"{name} has the wrong kind of unit: {error}") from None
     array = np.asarray(value)
     if array.dtype.kind not in "fiu":
         raise TypeError(f"{name} must be real numbers, not {array.dtype.name}")
@@ -65,7 +80,7 @@ def real_array(name: str, value: Any) -> NDArray[Any]:
 
 
 def _column(name: str, value: Any) -> NDArray[Any]:
-    if name not in _COLUMNS:
+    if name not in _DEFAULT_COLUMNS:
         raise TypeError(f"there is no parameter {name!r}: they are {', '.join(PARAMETERS)}")
     array = real_array(name, value)
     if array.ndim > 1:
@@ -90,15 +105,14 @@ def source_columns(
 
 
 def rows_from(
-    columns: Mapping[str, NDArray[Any]], shape: tuple[int, ...], *more: NDArray[Any]
+    columns: dict[str, NDArray[Any]], shape: tuple[int, ...], *more: NDArray[Any]
 ) -> NDArray[np.float64]:
     """Rows of `PARAMETERS`, followed by any more columns."""
-    rows = np.empty((*shape, len(PARAMETERS) + len(more)))
-    rows[..., : len(PARAMETERS)] = _DEFAULT_ROW
-    for name, column in columns.items():
-        rows[..., _COLUMNS[name]] = column
-    for index, column in enumerate(more, len(PARAMETERS)):
-        rows[..., index] = column
+    every = [*(_DEFAULT_COLUMNS | columns).values(), *more]
+    if len(shape) > 1:
+        every = [np.broadcast_to(column, shape) for column in every]
+    rows = np.empty((*shape, len(every)))
+    _core.fill_rows(rows, [np.ascontiguousarray(column, float) for column in every])
     return rows
 
 

@@ -43,7 +43,9 @@ def _read_columns(
     if None in found:
         places = list(range(len(columns)))
         in_order = all(place in (None, i) for i, place in enumerate(found))
-        if table.width != len(columns) or not in_order or any(map(_POLAR.search, table.names)):
+        if polar := next(filter(_POLAR.search, table.names), None):
+            raise table.error(None, f"{polar!r} is another quantity: the columns must be {wanted}")
+        if table.width != len(columns) or not in_order:
             raise table.error(None, f"there must be {len(columns)} columns: {wanted}")
     values = np.array([table.numbers(place) for place in places])
     order = np.argsort(values[0], kind="stable")
@@ -84,6 +86,8 @@ def read_spectra(data_path: Path, psd_path: Path, f_min: float, f_max: float) ->
     """
     table, rows, (f, real, imaginary) = _read_columns(data_path, _DATA_COLUMNS)
     psd_table, psd_rows, (psd_f, psd) = _read_columns(psd_path, _PSD_COLUMNS)
+    if len(psd) > 1 and psd[-1] == 0:  # as PyCBC leaves it at the Nyquist frequency
+        psd_rows, psd_f, psd = psd_rows[:-1], psd_f[:-1], psd[:-1]
     step, first = _spacing(table, rows, f)
     bins = first + np.arange(len(f))
     used = (bins >= max(f_min // step, 1)) & (bins <= f_max / step)
@@ -101,7 +105,8 @@ def read_spectra(data_path: Path, psd_path: Path, f_min: float, f_max: float) ->
     near = slice(
         max(np.searchsorted(psd_f, f[0], "right") - 1, 0), np.searchsorted(psd_f, f[-1]) + 1
     )
-    _require(psd_table, psd_rows[near], psd[near] > 0, "the PSD must be above 0")
+    rule = "the PSD must be above 0 from --f-min to --f-max"
+    _require(psd_table, psd_rows[near], psd[near] > 0, rule)
     data, psd = real + 1j * imaginary, np.interp(f, psd_f[near], psd[near])
     power = np.mean(2 * step * np.abs(data) ** 2 / psd)
     if not _POWER_RANGE[0] < power < _POWER_RANGE[1]:

@@ -17,6 +17,8 @@ _DELIMITERS = (";", "\t", ",", "|", " ")
 _SAMPLE_LINES = 50
 # A spreadsheet's #N/A or #DIV/0! stands for a value, and starts no comment.
 _COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?])(#|%|//|```)+\s*")
+# Signs that are units stay in a name, like a byte that could not be read, which may have been one.
+_PUNCTUATION = re.compile(r"(?![%\N{DEGREE SIGN}\N{PRIME}\N{DOUBLE PRIME}\ufffd])[\W_]")
 _SUMMARY = re.compile(r"(sub|grand)?totals?|sum|mean|average")
 _TRAILING_COMMENT = re.compile(r'\s#[^"]*$')
 _STARTS_LIKE_A_NUMBER = re.compile(r"[-+]?[.,]?\d|#")
@@ -37,7 +39,7 @@ class _Row(NamedTuple):
 
 def simplify(name: str) -> str:
     """A column's name without case, spaces or punctuation: 'Mass_1' and 'mass 1' are 'mass1'."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return _PUNCTUATION.sub("", name).casefold()
 
 
 def _number(cell: str) -> float | None:
