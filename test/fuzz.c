@@ -7,10 +7,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+static prt_context *ctx;
+
+static void destroy(void) { prt_destroy(ctx); }
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static outcome (*const calls[])(prt_context *, chance *) = {
         try_arbitrary_waveform, try_arbitrary_likelihood, try_arbitrary_filter};
-    static prt_context *ctx;
     if (!ctx) {
         prt_likelihood_limits likelihood = arbitrary_likelihood_limits();
         prt_filter_limits filter = arbitrary_filter_limits();
@@ -19,6 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         config.likelihood = &likelihood;
         config.filter = &filter;
         ctx = must_create(config);
+        if (atexit(destroy) != 0)
+            abort();
     }
     /* The first bytes seed a plausible call, and the rest flip its bits. */
     if (size < sizeof(generator))
