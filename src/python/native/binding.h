@@ -8,9 +8,9 @@
 
 #include <phenomrt/phenomrt.h>
 
-extern PyMethodDef bilby_functions[], context_functions[], trait_functions[], cuda_functions[],
-    dlpack_functions[], filter_functions[], grid_functions[], likelihood_functions[],
-    query_functions[], setting_functions[], source_functions[], text_functions[], trait_functions[],
+extern PyMethodDef bilby_functions[], context_functions[], cuda_functions[], dlpack_functions[],
+    filter_functions[], grid_functions[], likelihood_functions[], query_functions[],
+    setting_functions[], source_functions[], text_functions[], trait_functions[],
     waveform_functions[];
 
 /* Python's tables hold every kind of function under one type. */

@@ -2,9 +2,9 @@
 #include "binding.h"
 
 static PyMethodDef *const function_tables[] = {
-    context_functions,    trait_functions,   grid_functions,   dlpack_functions,
-    query_functions,      setting_functions, source_functions, waveform_functions,
-    likelihood_functions, bilby_functions,   text_functions,   trait_functions,
+    context_functions, grid_functions,   dlpack_functions,   query_functions,
+    setting_functions, source_functions, waveform_functions, likelihood_functions,
+    bilby_functions,   text_functions,   trait_functions,
 #ifdef PHENOMRT_HAS_CUDA
     cuda_functions,
 #endif
