@@ -12,8 +12,8 @@ static void set_field(void *record, size_t offset, double value) {
 }
 
 /* Singly and in a batch: the status, a row of zeros, and a message with `part`. */
-static void assert_refused(prt_context *ctx, prt_model model, const prt_source *source,
-                           const char *part) {
+static void assert_source_refused(prt_context *ctx, prt_model model, const prt_source *source,
+                                  const char *part) {
     prt_output single = poisoned_output(1, n), row = poisoned_output(1, n);
     prt_status status = PRT_OK;
     assert_status(ctx, prt_waveform_into(ctx, model, source, &single), PRT_ERROR_PARAMETER);
@@ -69,7 +69,7 @@ TEST(each_bad_value_is_refused_by_name) {
             prt_source source = default_source(model);
             const field *f = &fields[i / 6];
             set_field(&source, f->offset, i % 6 < 3 ? non_finite[i % 6] : f->bad[i % 6 - 3]);
-            assert_refused(ctx, model, &source, f->name);
+            assert_source_refused(ctx, model, &source, f->name);
         }
     }
 }
@@ -128,12 +128,12 @@ TEST(a_message_gives_the_value_and_the_likely_unit_mistake) {
     prt_context *ctx = context_on(f_hz, n);
     prt_source source = default_source(PRT_IMRPHENOMPV2);
     source.mass2_msun = 6e31;
-    assert_refused(
+    assert_source_refused(
         ctx, PRT_IMRPHENOMPV2, &source,
         "mass2_msun is 6e+31: it must be from 1e-6 to 1e10 solar masses (was it given in kg");
     source.mass2_msun = 30;
     source.distance_mpc = 1.2e25;
-    assert_refused(ctx, PRT_IMRPHENOMPV2, &source, "metres");
+    assert_source_refused(ctx, PRT_IMRPHENOMPV2, &source, "metres");
 }
 
 TEST(a_model_refuses_what_it_does_not_have) {
@@ -144,10 +144,10 @@ TEST(a_model_refuses_what_it_does_not_have) {
         with[1].lambda2 = 100;
         with[2].quadrupole1 = 4;
         if (!model_precesses(model))
-            assert_refused(ctx, model, &with[0], "in-plane");
+            assert_source_refused(ctx, model, &with[0], "in-plane");
         if (!model_has_tides(model)) {
-            assert_refused(ctx, model, &with[1], "lambda2");
-            assert_refused(ctx, model, &with[2], "quadrupole1");
+            assert_source_refused(ctx, model, &with[1], "lambda2");
+            assert_source_refused(ctx, model, &with[2], "quadrupole1");
         }
     }
 }
@@ -209,12 +209,12 @@ TEST(version_1_keeps_its_limits) {
     prt_source source = {.mass1_msun = 19.9999, .mass2_msun = 1, .distance_mpc = 100};
     assert_accepted(ctx, PRT_IMRPHENOMP, &source);
     source.mass1_msun = 20;
-    assert_refused(ctx, PRT_IMRPHENOMP, &source, "mass ratio below 20");
+    assert_source_refused(ctx, PRT_IMRPHENOMP, &source, "mass ratio below 20");
     source.mass1_msun = 3;
     source.spin1[2] = source.spin2[2] = -0.9;
     assert_accepted(ctx, PRT_IMRPHENOMP, &source);
     source.spin1[2] = -0.9001;
-    assert_refused(ctx, PRT_IMRPHENOMP, &source, "effective spin");
+    assert_source_refused(ctx, PRT_IMRPHENOMP, &source, "effective spin");
 
     double end_hz = 0;
     assert_status(NULL, prt_end_frequency(PRT_IMRPHENOMP, &source, &end_hz, NULL),
@@ -226,7 +226,7 @@ TEST(version_1_keeps_its_limits) {
                           .spin1 = {0.5, 0, 0.2},
                           .distance_mpc = 100,
                           .f_ref_hz = 1687.5};
-    assert_refused(ctx, PRT_IMRPHENOMP, &source, "f_ref_hz");
+    assert_source_refused(ctx, PRT_IMRPHENOMP, &source, "f_ref_hz");
 
     /* The ringdown passes the cut-off here, and LALSimulation aborts. */
     prt_phenomp_source fast = {.mass1_msun = 18.8,

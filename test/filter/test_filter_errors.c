@@ -1,12 +1,6 @@
 /* What the filter refuses, and what a refusal leaves. */
 #include "scene.h"
 
-#define assert_refused(ctx, call, status, part)                                                    \
-    do {                                                                                           \
-        assert_status(ctx, call, status);                                                          \
-        assert_mentions(prt_last_error(ctx), part);                                                \
-    } while (0)
-
 static const prt_source plain = {.mass1_msun = 30, .mass2_msun = 20, .distance_mpc = 100};
 static const prt_peak_rule loudest = {0};
 

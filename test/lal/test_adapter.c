@@ -117,7 +117,8 @@ TEST(the_2018_inputs_give_todays_values) {
     }
 }
 
-static void assert_refused(const request *r, LALDict *options, prt_lal_buffer *buffer, int code) {
+static void assert_xlal_error(const request *r, LALDict *options, prt_lal_buffer *buffer,
+                              int code) {
     COMPLEX16FrequencySeries *h[2] = {NULL};
     XLALErrorHandlerType *handler = XLALSetSilentErrorHandler();
     XLALClearErrno();
@@ -139,7 +140,7 @@ TEST(options_that_are_not_implemented_are_refused) {
     XLALSimInspiralWaveformParamsInsertTidalLambda1(options[2], 300);
     XLALSimInspiralWaveformParamsInsertdQuadMon1(options[3], 3);
     for (int i = 0; i < 4; i++)
-        assert_refused(&r, options[i], NULL, i < 2 ? XLAL_EINVAL : XLAL_EDOM);
+        assert_xlal_error(&r, options[i], NULL, i < 2 ? XLAL_EINVAL : XLAL_EDOM);
 
     XLALSimInspiralWaveformParamsInsertNonGRDChi2(options[4], 0);
     XLALSimInspiralWaveformParamsInsertPNSpinOrder(options[4], -1);
@@ -165,8 +166,8 @@ TEST(bad_calls_raise_an_error_and_make_no_series) {
     bad[3].p.chip = 1.1;
     bad[4].p.mass1_msun = 1e6;
     for (int i = 0; i < 5; i++)
-        assert_refused(&bad[i], NULL, NULL, i < 2 ? XLAL_EINVAL : XLAL_EDOM);
+        assert_xlal_error(&bad[i], NULL, NULL, i < 2 ? XLAL_EINVAL : XLAL_EDOM);
     prt_lal_buffer *small = prt_lal_buffer_create(9, 0);
-    assert_refused(&good, NULL, small, XLAL_EBADLEN);
+    assert_xlal_error(&good, NULL, small, XLAL_EBADLEN);
     prt_lal_buffer_free(small);
 }

@@ -134,7 +134,8 @@ TEST(uniform_grids_have_the_same_length_zeros_and_values) {
                                  (double[]){0, 512, uniform(&g, 100, 4000), 2048, 0}[i % 5]};
         s.f_ref_hz = i % 7 ? s.f_ref_hz : 0;
         size_t length = 0, expected_length = 0;
-        double complex *expected = oracle_uniform(model, &s, &grid, &expected_length);
+        double complex *expected = NULL;
+        assert_true(oracle_uniform(model, &s, &grid, &expected, &expected_length));
         assert_non_null(expected);
         assert_ok(NULL, prt_uniform_length(model, &s, &grid, &length, NULL));
         assert_int_equal(length, expected_length);

@@ -156,12 +156,6 @@ TEST(a_bad_point_gets_a_status_and_spoils_no_other) {
     free_scene(&x->scene);
 }
 
-#define assert_refused(call, status, words)                                                        \
-    do {                                                                                           \
-        assert_status(ctx, call, status);                                                          \
-        assert_mentions(prt_last_error(ctx), words);                                               \
-    } while (0)
-
 TEST(each_point_takes_the_roq_basis_that_serves_it) {
     fixture *x = open_fixture(257);
     const prt_network *network = &x->scene.network;
@@ -195,11 +189,11 @@ TEST(each_point_takes_the_roq_basis_that_serves_it) {
     }
     double log_ratio = 0;
     p.source.time_shift_s = 1.89;
-    assert_refused(prt_log_likelihood(ctx, model, &p, NULL, &log_ratio, NULL), PRT_ERROR_LIMIT,
+    assert_refused(ctx, prt_log_likelihood(ctx, model, &p, NULL, &log_ratio, NULL), PRT_ERROR_LIMIT,
                    "arrival time");
     p.source.mass1_msun += 1;
-    assert_refused(prt_log_likelihood(ctx, model, &p, NULL, &log_ratio, NULL), PRT_ERROR_PARAMETER,
-                   "no ROQ basis");
+    assert_refused(ctx, prt_log_likelihood(ctx, model, &p, NULL, &log_ratio, NULL),
+                   PRT_ERROR_PARAMETER, "no ROQ basis");
     free_scene(&x->scene);
 }
 
@@ -225,40 +219,44 @@ TEST(a_refused_load_names_the_cause_and_keeps_the_data) {
     x->room.max_roq_weights = x->room.max_distance_values = x->room.max_time_bins = 0;
     prt_context *ctx = context_with(x, 1, 1);
     results r;
-    assert_refused(evaluate_all(ctx, x, &r), PRT_ERROR_FREQUENCY, "no data");
+    assert_refused(ctx, evaluate_all(ctx, x, &r), PRT_ERROR_FREQUENCY, "no data");
     assert_ok(ctx, load_scene(ctx, s, on_grid));
     double before = log_ratio_of(ctx, x->points);
 
-    assert_refused(evaluate_all(ctx, x, &r), PRT_ERROR_LIMIT, "max_batch");
-    assert_refused(load_scene(ctx, s, binned), PRT_ERROR_LIMIT, "max_nodes");
+    assert_refused(ctx, evaluate_all(ctx, x, &r), PRT_ERROR_LIMIT, "max_batch");
+    assert_refused(ctx, load_scene(ctx, s, binned), PRT_ERROR_LIMIT, "max_nodes");
     s->n /= 2;
-    assert_refused(load_scene(ctx, s, roq), PRT_ERROR_LIMIT, "max_roq_weights");
+    assert_refused(ctx, load_scene(ctx, s, roq), PRT_ERROR_LIMIT, "max_roq_weights");
     s->fiducial[1][4] = 0;
-    assert_refused(load_scene(ctx, s, binned), PRT_ERROR_ARGUMENT, "fiducial[4] of detector 1");
+    assert_refused(ctx, load_scene(ctx, s, binned), PRT_ERROR_ARGUMENT,
+                   "fiducial[4] of detector 1");
     s->linear[0][6] = NAN;
-    assert_refused(load_scene(ctx, s, multiband), PRT_ERROR_ARGUMENT, "linear[6] of detector 0");
+    assert_refused(ctx, load_scene(ctx, s, multiband), PRT_ERROR_ARGUMENT,
+                   "linear[6] of detector 0");
     s->f_hz[3] = 10;
-    assert_refused(load_scene(ctx, s, multiband), PRT_ERROR_FREQUENCY, "must ascend");
+    assert_refused(ctx, load_scene(ctx, s, multiband), PRT_ERROR_FREQUENCY, "must ascend");
     s->psd[1][90] = 0;
-    assert_refused(load_scene(ctx, s, on_grid), PRT_ERROR_ARGUMENT, "psd[90] of detector 1");
+    assert_refused(ctx, load_scene(ctx, s, on_grid), PRT_ERROR_ARGUMENT, "psd[90] of detector 1");
     s->strain[0][85] = NAN;
-    assert_refused(load_scene(ctx, s, on_grid), PRT_ERROR_ARGUMENT, "strain[85] of detector 0");
+    assert_refused(ctx, load_scene(ctx, s, on_grid), PRT_ERROR_ARGUMENT,
+                   "strain[85] of detector 0");
     s->network.detectors[1] = (prt_detector){0};
-    assert_refused(load_scene(ctx, s, on_grid), PRT_ERROR_ARGUMENT, "detector 1 is zero");
+    assert_refused(ctx, load_scene(ctx, s, on_grid), PRT_ERROR_ARGUMENT, "detector 1 is zero");
     s->network.n_detectors = 3;
-    assert_refused(load_scene(ctx, s, on_grid), PRT_ERROR_LIMIT, "max_detectors");
+    assert_refused(ctx, load_scene(ctx, s, on_grid), PRT_ERROR_LIMIT, "max_detectors");
     const prt_distance_prior prior = {1, &before, &before};
-    assert_refused(prt_set_marginalisation(ctx, &(prt_marginalisation){.distance_prior = &prior}),
+    assert_refused(ctx,
+                   prt_set_marginalisation(ctx, &(prt_marginalisation){.distance_prior = &prior}),
                    PRT_ERROR_LIMIT, "max_distance_values");
-    assert_refused(prt_set_marginalisation(ctx, &(prt_marginalisation){.time = true}),
+    assert_refused(ctx, prt_set_marginalisation(ctx, &(prt_marginalisation){.time = true}),
                    PRT_ERROR_ARGUMENT, "time_range_s");
     assert_true(log_ratio_of(ctx, x->points) == before);
 
     assert_ok(ctx, prt_set_marginalisation(
                        ctx, &(prt_marginalisation){.time = true, .time_range_s = {1, 2}}));
-    assert_refused(prt_log_likelihood(ctx, model, x->points, NULL, &before, NULL), PRT_ERROR_LIMIT,
-                   "max_time_bins");
+    assert_refused(ctx, prt_log_likelihood(ctx, model, x->points, NULL, &before, NULL),
+                   PRT_ERROR_LIMIT, "max_time_bins");
     ctx = open_context(suite_config());
-    assert_refused(load_scene(ctx, s, on_grid), PRT_ERROR_LIMIT, "no room for likelihoods");
+    assert_refused(ctx, load_scene(ctx, s, on_grid), PRT_ERROR_LIMIT, "no room for likelihoods");
     free_scene(s);
 }

@@ -50,6 +50,11 @@ void check_mentions(const char *text, const char *part, const char *file, int li
 #define assert_ok(ctx, call) assert_status(ctx, call, PRT_OK)
 #define assert_at_most(value, bound) check_at_most(value, bound, #value, __FILE__, __LINE__)
 #define assert_mentions(text, part) check_mentions(text, part, __FILE__, __LINE__)
+#define assert_refused(ctx, call, status, part)                                                    \
+    do {                                                                                           \
+        assert_status(ctx, call, status);                                                          \
+        assert_mentions(prt_last_error(ctx), part);                                                \
+    } while (0)
 
 /* Makes thousands of arbitrary calls, of which a good share must succeed and a good share fail. */
 void assert_keeps_contract(prt_config config, outcome (*try_call)(prt_context *, chance *));

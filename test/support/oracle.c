@@ -66,8 +66,8 @@ bool oracle_sequence(prt_model model, const prt_source *s, const double *f_hz, s
     return result == XLAL_SUCCESS;
 }
 
-double complex *oracle_uniform(prt_model model, const prt_source *s, const prt_uniform_grid *grid,
-                               size_t *n) {
+bool oracle_uniform(prt_model model, const prt_source *s, const prt_uniform_grid *grid,
+                    double complex **strain, size_t *n) {
     COMPLEX16FrequencySeries *h[2] = {NULL, NULL};
     LALDict *options = oracle_dictionary(s);
     int result = XLALSimInspiralChooseFDWaveform(
@@ -78,7 +78,8 @@ double complex *oracle_uniform(prt_model model, const prt_source *s, const prt_u
     XLALDestroyDict(options);
     XLALClearErrno();
     *n = result == XLAL_SUCCESS ? h[0]->data->length : 0;
-    double complex *strain = *n ? must_allocate(2 * *n, sizeof *strain) : NULL;
-    take_strain(h, strain, *n);
-    return strain;
+    if (strain)
+        *strain = *n ? must_allocate(2 * *n, sizeof **strain) : NULL;
+    take_strain(h, strain ? *strain : NULL, *n);
+    return result == XLAL_SUCCESS;
 }

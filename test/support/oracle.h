@@ -16,9 +16,10 @@ LALDict *oracle_dictionary(const prt_source *s);
 bool oracle_sequence(prt_model model, const prt_source *s, const double *f_hz, size_t n,
                      double complex *strain);
 
-/* ChooseFDWaveform. The caller frees the result, which is NULL if LALSimulation fails. */
-double complex *oracle_uniform(prt_model model, const prt_source *s, const prt_uniform_grid *grid,
-                               size_t *n);
+/* ChooseFDWaveform. `strain` may be NULL; if not, the caller frees `*strain`. Returns false if
+ * LALSimulation fails. */
+bool oracle_uniform(prt_model model, const prt_source *s, const prt_uniform_grid *grid,
+                    double complex **strain, size_t *n);
 
 IMRPhenomP_version_type oracle_version(prt_model model);
 NRTidal_version_type oracle_tidal_version(prt_model model);

@@ -9,7 +9,6 @@
 #include <gsl/gsl_cblas.h>
 #include <lal/FrequencySeries.h>
 #include <lal/LALConstants.h>
-#include <lal/LALSimInspiral.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +45,6 @@ struct job {
     prt_config config;
     prt_context *ctx;
     prt_lal_buffer *buffer;
-    Approximant approximant;
     prt_output output;
     prt_filter_output peaks;
     void *memory;
@@ -172,13 +170,6 @@ static void open_buffer(job *j) {
     must_succeed(NULL, j->buffer ? PRT_OK : PRT_ERROR_RESOURCE);
 }
 
-static void end_lal_call(int result, COMPLEX16FrequencySeries *h[2], LALDict *options) {
-    must_succeed(NULL, result == XLAL_SUCCESS ? PRT_OK : PRT_ERROR_PARAMETER);
-    XLALDestroyCOMPLEX16FrequencySeries(h[0]);
-    XLALDestroyCOMPLEX16FrequencySeries(h[1]);
-    XLALDestroyDict(options);
-}
-
 static void call_phenomp(job *j, size_t i, bool ours) {
     const prt_phenomp_source *s = (prt_phenomp_source *)j->memory + i;
     REAL8Sequence f = {(UINT4)j->r.n, j->r.f_hz};
@@ -191,7 +182,10 @@ static void call_phenomp(job *j, size_t i, bool ours) {
     int result = ours ? prt_lal_phenomp_frequency_sequence(ARGUMENTS, j->buffer)
                       : XLALSimIMRPhenomPFrequencySequence(ARGUMENTS);
 #undef ARGUMENTS
-    end_lal_call(result, h, options);
+    must_succeed(NULL, result == XLAL_SUCCESS ? PRT_OK : PRT_ERROR_PARAMETER);
+    XLALDestroyCOMPLEX16FrequencySeries(h[0]);
+    XLALDestroyCOMPLEX16FrequencySeries(h[1]);
+    XLALDestroyDict(options);
 }
 
 static void call_adapter(job *j, size_t i) { call_phenomp(j, i, true); }
@@ -203,22 +197,10 @@ static void call_lal_sequence(job *j, size_t i) {
         must_succeed(NULL, PRT_ERROR_PARAMETER);
 }
 
-static void open_lal_uniform(job *j) {
-    j->approximant =
-        (Approximant)XLALSimInspiralGetApproximantFromString(prt_model_name(j->r.model));
-}
-
 static void call_lal_uniform(job *j, size_t i) {
-    const prt_source *s = j->r.sources + i;
-    const prt_uniform_grid *g = &j->r.uniform;
-    COMPLEX16FrequencySeries *h[2] = {NULL, NULL};
-    LALDict *options = oracle_dictionary(s);
-    int result = XLALSimInspiralChooseFDWaveform(
-        &h[0], &h[1], s->mass1_msun * LAL_MSUN_SI, s->mass2_msun * LAL_MSUN_SI, s->spin1[0],
-        s->spin1[1], s->spin1[2], s->spin2[0], s->spin2[1], s->spin2[2],
-        s->distance_mpc * 1e6 * LAL_PC_SI, s->inclination, s->coa_phase, 0, 0, 0, g->delta_f_hz,
-        g->f_min_hz, g->f_max_hz, s->f_ref_hz, options, j->approximant);
-    end_lal_call(result, h, options);
+    size_t n = 0;
+    if (!oracle_uniform(j->r.model, j->r.sources + i, &j->r.uniform, NULL, &n))
+        must_succeed(NULL, PRT_ERROR_PARAMETER);
 }
 
 static const feature features[] = {
@@ -241,7 +223,7 @@ static const feature features[] = {
     {"no buffer", open_phenomp, .call = call_adapter},
     {"LAL IMRPhenomP", open_phenomp, .call = call_lal_phenomp},
     {"LAL sequence", .call = call_lal_sequence},
-    {"LAL uniform", open_lal_uniform, .call = call_lal_uniform}};
+    {"LAL uniform", .call = call_lal_uniform}};
 
 /* Replaces the one part of a static GSL that cannot go into a module. */
 void cblas_xerbla(int p, const char *rout, const char *format, ...) {

@@ -1,4 +1,4 @@
-"""The Python package's own interfaces. lal_peers.py has LALSimulation's side of them."""
+"""The Python package's own interfaces. lal_cells.py has LALSimulation's side of them."""
 
 from functools import partial
 from itertools import cycle
