@@ -39,11 +39,11 @@ enum { filter_threads = 256 };
 enum { fold_templates = filter_threads / (2 * tile_columns) };
 const void *prt_fold_kernel(prt_model model);
 
-/* The rest have a template for each block along y. Along x, these two have a block per tile. */
+/* A block per tile along x, and per template along y. */
 const void *prt_rank_kernel(void);
 const void *prt_series_kernel(void);
 
-/* A thread per window. */
+/* A thread per window of each template. */
 const void *prt_candidates_kernel(void);
 
 #ifdef __cplusplus

@@ -5,9 +5,8 @@
 /* A thread takes this many consecutive samples, which lie in one column. */
 enum { own_samples = series_rows * tile_columns / filter_threads };
 
-PRT_INLINE const complex_float *sample_at(const filter_group &g, unsigned sample) {
-    return g.rows + ((size_t)blockIdx.y * series_rows + sample % series_rows) * g.columns
-           + sample / series_rows;
+PRT_INLINE const complex_float *sample_at(const filter_group &g, size_t index, unsigned sample) {
+    return g.rows + (index * series_rows + sample % series_rows) * g.columns + sample / series_rows;
 }
 
 /* Returns the index of the first. */
@@ -16,7 +15,7 @@ PRT_INLINE unsigned load_own_samples(const filter_group &g, complex_float *snr) 
         (blockIdx.x * tile_columns + own_lane()) * series_rows + own_warp() * own_samples;
     PRT_UNROLL
     for (unsigned i = 0; i < own_samples; i++)
-        snr[i] = sample_at(g, first)[i * g.columns];
+        snr[i] = sample_at(g, blockIdx.y, first)[i * g.columns];
     float scale = g.scales[blockIdx.y];
     PRT_UNROLL
     for (unsigned i = 0; i < own_samples; i++)
@@ -27,7 +26,7 @@ PRT_INLINE unsigned load_own_samples(const filter_group &g, complex_float *snr) 
 /* A maximum of integers comes out the same in any order. */
 PRT_INLINE void offer(const filter_group &g, unsigned window, unsigned long long rank) {
     if (rank != 0)
-        atomicMax(&g.ranks[blockIdx.y * g.search.windows + window], rank);
+        atomicMax(&g.ranks[(size_t)blockIdx.y * g.search.windows + window], rank);
 }
 
 /* With a low threshold every thread has something to offer, and mostly for the same window. */
@@ -80,13 +79,12 @@ KERNEL(order_series) {
 }
 
 KERNEL(send_candidates) {
-    unsigned window = blockIdx.x * filter_threads + threadIdx.x;
-    if (window >= g.search.windows)
+    size_t at = (size_t)blockIdx.x * filter_threads + threadIdx.x, index = at / g.search.windows;
+    if (index >= g.count)
         return;
-    unsigned at = blockIdx.y * g.search.windows + window;
     candidate found = {g.ranks[at], {0, 0}};
     if (found.rank != 0) {
-        found.snr = scaled(*sample_at(g, sample_of(found.rank)), g.scales[blockIdx.y]);
+        found.snr = scaled(*sample_at(g, index, sample_of(found.rank)), g.scales[index]);
         g.ranks[at] = 0;
     }
     g.candidates[at] = found;

@@ -23,12 +23,15 @@ typedef struct {
 enum { point_threads = 64 };
 const void *prt_project_kernel(void);
 
-/* A warp per point along x, and a chunk for each block along y. Blocks that run together then read
- * the same weights, which stay in the L1 cache. Dynamic shared memory holds each warp's splines.
- * Sums along a grid with no calibration have a kernel for each small number of detectors, which
- * `plain_detectors` gives; 0 is the kernel for anything. */
+/* A warp per chunk of each point. Warps that run together take the same chunk, so its weights stay
+ * in the L1 cache. Dynamic shared memory holds each warp's splines. With few detectors and no
+ * calibration, most kinds of sum have a kernel of their own; `plain_detectors` is otherwise 0. */
 enum { sum_warps = 4, sum_threads = sum_warps * group_nodes, most_plain_detectors = 3 };
-const void *prt_sum_kernel(prt_model model, size_t plain_detectors);
+const void *prt_sum_kernel(prt_model model, summation how, size_t plain_detectors);
+
+/* A block for each detector of each point. It adds their chunks up, into the first. */
+enum { gather_threads = 32 };
+const void *prt_gather_kernel(void);
 
 /* A thread per point; or, to marginalise time, a block per point. */
 enum { series_threads = 256 };

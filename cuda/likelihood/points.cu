@@ -1,4 +1,5 @@
 /* The per-point work before and after the sums. */
+#include "../warp.cuh"
 #include "analysis/likelihood/marginal.h"
 #include "analysis/likelihood/project.h"
 #include "analysis/likelihood/series.h"
@@ -13,6 +14,19 @@ static __global__ __launch_bounds__(point_threads) void project_points(
         a.seen[i].status = project(&a.data, &a.batch.points[i],
                                    calibration_of(&a.data, &a.batch, i), &a.sources[i], &a.seen[i])
                                .status;
+}
+
+static_assert((int)gather_threads == warp_lanes, "a block is one warp");
+
+static __global__ __launch_bounds__(gather_threads) void gather_chunks(
+    const __grid_constant__ likelihood_arguments a) {
+    prt_overlap sum = {};
+#pragma unroll 8
+    for (size_t chunk = threadIdx.x; chunk < a.data.chunks; chunk += gather_threads)
+        add_overlap(&sum, &a.partial_sums[chunk * gridDim.x + blockIdx.x]);
+    sum = {{warp_sum(sum.h_d[0]), warp_sum(sum.h_d[1])}, warp_sum(sum.h_h)};
+    if (threadIdx.x == 0 && a.batch.count > 0)
+        a.partial_sums[blockIdx.x] = sum;
 }
 
 PRT_INLINE prt_status status_so_far(const likelihood_arguments &a, size_t i) {
@@ -99,6 +113,8 @@ static __global__ __launch_bounds__(series_threads) void conclude_over_time(
 }
 
 const void *prt_project_kernel(void) { return (const void *)project_points; }
+
+const void *prt_gather_kernel(void) { return (const void *)gather_chunks; }
 
 const void *prt_conclude_kernel(bool over_time) {
     return over_time ? (const void *)conclude_over_time : (const void *)conclude_points;

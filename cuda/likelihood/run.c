@@ -4,19 +4,28 @@
 #include "kernels.h"
 
 /* With the arguments `a`, on the stream of `slot`. */
-#define LAUNCH(kernel, x, y, threads, shared_bytes)                                                \
+#define LAUNCH(kernel, blocks, threads, shared_bytes)                                              \
     CUDA_TRY(ctx,                                                                                  \
-             cudaLaunchKernel(kernel, ((dim3){(unsigned)(x), (unsigned)(y), 1}),                   \
-                              ((dim3){threads, 1, 1}), &(void *){&a}, shared_bytes, slot->stream))
+             cudaLaunchKernel(kernel, ((dim3){(unsigned)(blocks), 1, 1}), ((dim3){threads, 1, 1}), \
+                              &(void *){&a}, shared_bytes, slot->stream))
+
+/* From this many chunks, a thread would take longer to add them than another kernel does. */
+static const size_t many_chunks = 16;
 
 /* The warm-up does not reach every kernel, and the first launch of each touches new pages. */
 static prt_status try_kernels(prt_context *ctx, const likelihood_slot *slot) {
     likelihood_arguments a = {0};
     struct cudaFuncAttributes attributes;
     CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_conclude_kernel(true)));
-    for (prt_model model = 0; model < PRT_MODEL_COUNT; model++)
-        for (size_t plain = 0; plain <= most_plain_detectors; plain++)
-            LAUNCH(prt_sum_kernel(model, plain), 1, 1, sum_threads, 0);
+    for (prt_model model = 0; model < PRT_MODEL_COUNT; model++) {
+        const void *general = prt_sum_kernel(model, along_grid, 0);
+        LAUNCH(general, 1, sum_threads, 0);
+        for (size_t plain = 1; plain <= most_plain_detectors; plain++)
+            for (summation how = along_grid; how <= roq_linear; how++)
+                if (prt_sum_kernel(model, how, plain) != general)
+                    LAUNCH(prt_sum_kernel(model, how, plain), 1, sum_threads, 0);
+    }
+    LAUNCH(prt_gather_kernel(), 1, gather_threads, 0);
     return PRT_OK;
 }
 
@@ -99,7 +108,7 @@ static prt_status start_run(prt_context *ctx, const likelihood_job *j, const lik
                  cudaMemsetAsync(slot->series, 0, count * 2 * a.data.series.plane * sizeof(double),
                                  slot->stream));
 
-    LAUNCH(prt_project_kernel(), steps_of(count, point_threads), 1, point_threads, 0);
+    LAUNCH(prt_project_kernel(), steps_of(count, point_threads), point_threads, 0);
     TRY(prt_cuda_prepare(ctx, &(job){.recipe = j->recipe},
                          (prepare_arguments){.sources = slot->sources,
                                              .count = count,
@@ -107,13 +116,17 @@ static prt_status start_run(prt_context *ctx, const likelihood_job *j, const lik
                                              .statuses = slot->source_statuses},
                          slot->stream));
     size_t pieces = spline_nodes ? sum_warps * detectors * (spline_nodes - 1) : 0;
-    bool plain = a.data.how == along_grid && !spline_nodes && detectors <= most_plain_detectors;
-    LAUNCH(prt_sum_kernel(j->recipe.model, plain ? detectors : 0), steps_of(count, sum_warps),
-           a.data.chunks, sum_threads, pieces * sizeof(spline_piece));
+    size_t plain = !spline_nodes && detectors <= most_plain_detectors ? detectors : 0;
+    LAUNCH(prt_sum_kernel(j->recipe.model, a.data.how, plain),
+           steps_of(count * a.data.chunks, sum_warps), sum_threads, pieces * sizeof(spline_piece));
+    if (a.data.chunks >= many_chunks) {
+        LAUNCH(prt_gather_kernel(), count * detectors, gather_threads, 0);
+        a.data.chunks = 1;
+    }
     if (over_time)
-        LAUNCH(prt_conclude_kernel(true), count, 1, series_threads, 0);
+        LAUNCH(prt_conclude_kernel(true), count, series_threads, 0);
     else
-        LAUNCH(prt_conclude_kernel(false), steps_of(count, point_threads), 1, point_threads, 0);
+        LAUNCH(prt_conclude_kernel(false), steps_of(count, point_threads), point_threads, 0);
     CUDA_TRY(ctx, cudaEventRecord(slot->done, slot->stream));
     return PRT_OK;
 }

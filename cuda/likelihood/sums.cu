@@ -45,7 +45,7 @@ PRT_INLINE void set_up_warp(const likelihood_arguments &a, size_t point, const n
 
 PRT_INLINE void sum_nodes(prt_model model, unsigned detectors, const likelihood_arguments &a,
                           size_t point, const node_chunk &chunk, const warp_memory &own,
-                          const spline_piece *splines, lane_sums *sums) {
+                          const spline_piece *splines, lane_sums *sums, bool with_phase) {
     const unsigned lane = threadIdx.x % group_nodes;
     const unsigned first = (unsigned)chunk.set->first, plane = (unsigned)chunk.set->count;
     double last_f = 0;
@@ -55,8 +55,7 @@ PRT_INLINE void sum_nodes(prt_model model, unsigned detectors, const likelihood_
         if (__all_sync(whole_warp, b.powers.f > own.source.last_hz))
             break;
         last_f = b.powers.f;
-        prt_strain strain = prt_device_strain(model, own.source, b);
-        polarisations both = {{strain.plus.x, strain.plus.y}, {strain.cross.x, strain.cross.y}};
+        polarisations both = strain_in_bin(model, own.source, b.powers, with_phase);
         complex_real terms = {0, 0};
         FOR_EACH_DETECTOR(d) {
             const channel *c = &own.channels[d];
@@ -80,52 +79,80 @@ PRT_INLINE void sum_nodes(prt_model model, unsigned detectors, const likelihood_
     }
 }
 
-PRT_INLINE void sum_chunk(prt_model model, unsigned plain, const likelihood_arguments &a) {
+/* Gives each kind of sum a loop of its own, since `form` is a constant. */
+PRT_INLINE void sum_plain_nodes(prt_model model, unsigned detectors, summation form,
+                                const likelihood_arguments &a, size_t point, node_chunk chunk,
+                                const warp_memory &own, lane_sums *sums) {
+    if (form == roq_linear && chunk.how == roq_quadratic) {
+        chunk.how = roq_quadratic;
+        sum_nodes(model, detectors, a, point, chunk, own, NULL, sums, false);
+    } else {
+        chunk.how = form;
+        sum_nodes(model, detectors, a, point, chunk, own, NULL, sums, true);
+    }
+}
+
+/* `form` is read only if `plain` is not 0. */
+PRT_INLINE void sum_chunk(prt_model model, unsigned plain, summation form,
+                          const likelihood_arguments &a) {
     __shared__ warp_memory memory[sum_warps];
     extern __shared__ spline_piece all_splines[];
-    const unsigned warp = threadIdx.x / group_nodes;
     const unsigned detectors = plain ? plain : (unsigned)a.data.network.n_detectors;
-    const size_t point = (size_t)blockIdx.x * sum_warps + warp;
-    if (point >= a.batch.count)
+    const unsigned count = (unsigned)a.batch.count, task = blockIdx.x * sum_warps + own_warp();
+    if (task >= count * a.data.chunks)
         return;
+    const unsigned point = task % count, index = task / count;
 
     lane_sums sums[PRT_MAX_DETECTORS] = {};
     if (a.seen[point].status == PRT_OK) {
-        node_chunk chunk = chunk_of(&a.data, &a.seen[point], blockIdx.y);
+        node_chunk chunk = chunk_of(&a.data, &a.seen[point], index);
         spline_piece *splines = NULL;
-        if (plain)
-            chunk.how = along_grid;
-        else if (a.batch.calibration)
-            splines = all_splines + warp * detectors * (a.data.network.calibration_nodes - 1);
+        if (!plain && a.batch.calibration)
+            splines = all_splines + own_warp() * detectors * (a.data.network.calibration_nodes - 1);
         if (chunk.begin < chunk.end
             && a.data.tables.f_hz[chunk.set->first + chunk.begin] <= a.prepared[point].last_hz) {
-            set_up_warp(a, point, chunk, memory[warp], splines);
-            sum_nodes(model, detectors, a, point, chunk, memory[warp], splines, sums);
+            warp_memory &own = memory[own_warp()];
+            set_up_warp(a, point, chunk, own, splines);
+            if (plain)
+                sum_plain_nodes(model, plain, form, a, point, chunk, own, sums);
+            else
+                sum_nodes(model, detectors, a, point, chunk, own, splines, sums, true);
         }
     }
     FOR_EACH_DETECTOR(d) {
         prt_overlap total = {{warp_sum(sums[d].h_d.re), warp_sum(sums[d].h_d.im)},
                              warp_sum(sums[d].h_h)};
-        if (threadIdx.x % group_nodes == 0)
-            a.partial_sums[(blockIdx.y * detectors + d) * a.batch.count + point] = total;
+        if (own_lane() == 0)
+            a.partial_sums[(index * detectors + d) * count + point] = total;
     }
 }
 
 /* As many blocks share a multiprocessor as can without spilling registers. */
-template <prt_model model, unsigned plain>
-static __global__
-__launch_bounds__(sum_threads,
-                  plain ? 6 : 5) void sum(const __grid_constant__ likelihood_arguments a) {
-    sum_chunk(model, plain, a);
+template <prt_model model, unsigned plain = 0, summation form = along_grid>
+static __global__ __launch_bounds__(sum_threads, plain &&form == along_grid ? 6 : 5) void sum(
+    const __grid_constant__ likelihood_arguments a) {
+    sum_chunk(model, plain, form, a);
 }
 
-const void *prt_sum_kernel(prt_model model, size_t plain_detectors) {
-#define CASE(id, ...)                                                                              \
-    if (model == id) {                                                                             \
-        void (*const kernels[most_plain_detectors + 1])(likelihood_arguments) = {                  \
-            sum<id, 0>, sum<id, 1>, sum<id, 2>, sum<id, 3>};                                       \
-        return (const void *)kernels[plain_detectors];                                             \
-    }
-    PRT_MODELS(CASE)
-    return NULL;
+template <prt_model model, summation form> static const void *plain_kernel(size_t detectors) {
+    void (*const kernels[most_plain_detectors])(likelihood_arguments) = {
+        sum<model, 1, form>, sum<model, 2, form>, sum<model, 3, form>};
+    return (const void *)kernels[detectors - 1];
+}
+
+template <prt_model model> static const void *kernel_for(summation how, size_t plain) {
+    if (plain && how == along_grid)
+        return plain_kernel<model, along_grid>(plain);
+    if (plain && how == over_nodes)
+        return plain_kernel<model, over_nodes>(plain);
+    if (plain && how == over_edges)
+        return plain_kernel<model, over_edges>(plain);
+    if (plain && how == roq_linear)
+        return plain_kernel<model, roq_linear>(plain);
+    return (const void *)sum<model>;
+}
+
+const void *prt_sum_kernel(prt_model model, summation how, size_t plain_detectors) {
+#define ENTRY(id, ...) model == id ? kernel_for<id>(how, plain_detectors):
+    return PRT_MODELS(ENTRY) NULL;
 }

@@ -35,32 +35,40 @@ static __device__ __forceinline__ prt_bin prt_device_bin(const prt_tables &table
                                          tables.log[index], tables.inverse_root4[index])};
 }
 
-/** The strain of a source that was prepared for `model`, as prt_waveform_device()
- * stores it. With a constant `model`, only that model's code is compiled. */
-static __device__ __forceinline__ prt_strain prt_device_strain(prt_model model,
-                                                               const prt_prepared &source,
-                                                               const prt_bin &frequency) {
-    using namespace prt_private;
-    const prt_private::bin b = frequency.powers;
-    prt_private::polarisations h = {};
+/** @cond */
+namespace prt_private {
+/* Without the carrier's phase, what is left is right for any detector's |h|. */
+PRT_INLINE polarisations strain_in_bin(prt_model model, const prt_prepared &source, bin b,
+                                       bool with_phase) {
+    polarisations h = {};
     if (b.f >= source.first_hz && b.f <= source.last_hz) {
         switch (model) {
-/** @cond */
 #define PRT_CASE(id, F, ...)                                                                       \
     case id: {                                                                                     \
-        const prt_private::F *c = reinterpret_cast<const prt_private::F *>(source.coefficients);   \
+        const F *c = reinterpret_cast<const F *>(source.coefficients);                             \
         const orbit_angles angles = F##_angles(c, b);                                              \
-        h = strain_of(wave_of(sloped(F##_carrier(c, b, no_foresight()), b)),                       \
+        const carrier k = sloped(F##_carrier(c, b, no_foresight()), b);                            \
+        h = strain_of(with_phase ? wave_of(k) : complex_of(k.amplitude, 0),                        \
                       F##_polarisations(c, phasor(angles.alpha), angles.beta));                    \
         break;                                                                                     \
     }
             PRT_MODELS(PRT_CASE)
 #undef PRT_CASE
-        /** @endcond */
         default:
             break;
         }
     }
+    return h;
+}
+} // namespace prt_private
+/** @endcond */
+
+/** The strain of a source that was prepared for `model`, as prt_waveform_device()
+ * stores it. With a constant `model`, only that model's code is compiled. */
+static __device__ __forceinline__ prt_strain prt_device_strain(prt_model model,
+                                                               const prt_prepared &source,
+                                                               const prt_bin &frequency) {
+    const auto h = prt_private::strain_in_bin(model, source, frequency.powers, true);
     return {{h.plus.re, h.plus.im}, {h.cross.re, h.cross.im}};
 }
 

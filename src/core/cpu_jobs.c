@@ -1,6 +1,8 @@
 /* Runs jobs on the CPU, shared among its threads. How a job is cut up never changes a result. */
 #include "band.h"
 #include "context.h"
+#include "message.h"
+#include "models.h"
 
 /* Bins in one step: their tables stay in the L2 cache while a group of sources passes over them. */
 enum { step_bins = 2048 };
@@ -29,6 +31,15 @@ void prt_prepare_sources(const prt_context *ctx, const recipe *r, const prt_sour
         else
             empty_band(&prepared[i]);
     }
+}
+
+void prt_explain_source(const prt_context *ctx, const recipe *r, const prt_source *source,
+                        prt_message *reason) {
+    prt_prepared prepared;
+    fault f;
+    *reason = (prt_message){"it lies within rounding of one of the model's limits"};
+    prt_prepare_sources(ctx, r, source, 1, NULL, &prepared, &f);
+    prt_report(reason, f, r->model, source);
 }
 
 void prt_store_bins(const prt_context *ctx, prt_model model, const prt_prepared *prepared,

@@ -53,6 +53,10 @@ void prt_prepare_sources(const prt_context *ctx, const recipe *r, const prt_sour
                          size_t count, const struct own_angles *own, prt_prepared *prepared,
                          fault *faults);
 
+/* Batches keep only statuses, so a source that failed in one is checked again for its message. */
+void prt_explain_source(const prt_context *ctx, const recipe *r, const prt_source *source,
+                        prt_message *reason);
+
 /* Stores `bins` of one row: the strain inside `band`, and zeros outside it. */
 void prt_store_bins(const prt_context *ctx, prt_model model, const prt_prepared *prepared,
                     bin_range band, const prt_output *row, bin_range bins, bool streaming);

@@ -36,7 +36,6 @@ prt_status prt_run_single(prt_context *ctx, const job *j, const own_angles *own,
     return PRT_OK;
 }
 
-/* The back ends keep only statuses, so the source is checked again for its message. */
 static prt_status explain_failure(prt_context *ctx, const job *j, size_t index) {
     if (index == j->count)
         return PRT_OK;
@@ -45,11 +44,8 @@ static prt_status explain_failure(prt_context *ctx, const job *j, size_t index) 
         TRY(ctx->gpu_backend->fetch_source(ctx, j->sources + index, &source));
     else
         source = j->sources[index];
-    prt_prepared prepared;
-    fault f;
-    prt_message reason = {"it lies within rounding of one of the model's limits"};
-    prt_prepare_sources(ctx, &j->recipe, &source, 1, NULL, &prepared, &f);
-    prt_report(&reason, f, j->recipe.model, &source);
+    prt_message reason;
+    prt_explain_source(ctx, &j->recipe, &source, &reason);
     return prt_fail(&ctx->error, PRT_SOME_FAILED, "source %zu: %s", index, reason.text);
 }
 

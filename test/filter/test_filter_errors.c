@@ -25,7 +25,7 @@ TEST(bad_limits_are_named) {
     prt_filter_limits limits[] = {limits_for(2048), limits_for(2048), limits_for(2048)};
     limits[0].max_windows = 0;
     limits[1].max_kept = SIZE_MAX;
-    limits[2].gpu_group = 257;
+    limits[2].gpu_group = 1025;
     refuse_limits(limits[0], "max_windows");
     refuse_limits(limits[1], "max_kept");
     refuse_limits(limits[2], "gpu_group");

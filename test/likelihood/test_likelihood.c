@@ -13,6 +13,7 @@ static prt_context *context_for(const scene *s) {
     prt_likelihood_limits room = limits_for(s);
     prt_config config = suite_config();
     config.likelihood = &room;
+    config.max_frequencies = s->first_bin + s->n;
     return open_context(config);
 }
 
@@ -136,22 +137,32 @@ static void check_point(prt_context *ctx, const scene *s, form how, prt_model mo
     assert_at_most(fabs(log_ratio - expected), 1e-9 * size);
 }
 
+static void check_models(generator *g, form how, size_t detectors, size_t n_bins,
+                         double delta_f_hz) {
+    scene s = make_scene(g, detectors, n_bins, delta_f_hz);
+    prt_context *ctx = context_for(&s);
+    double *calibration = random_calibration(g, &s, 1);
+    assert_ok(ctx, load_scene(ctx, &s, how));
+    FOR_EACH_MODEL(model) {
+        prt_point p = point_for(g, ordinary_source(g, model));
+        check_point(ctx, &s, how, model, &p, NULL);
+        check_point(ctx, &s, how, model, &p, calibration);
+    }
+    free(calibration);
+    free_scene(&s);
+}
+
 TEST(every_form_and_model_agrees_with_the_direct_sum) {
     generator g = {1};
-    for (size_t i = 0; i < 8; i++) {
-        form how = i < 5 ? on_grid : (form)(i - 4);
-        scene s = make_scene(&g, 1 + i % PRT_MAX_DETECTORS, bins, 1);
-        prt_context *ctx = context_for(&s);
-        double *calibration = random_calibration(&g, &s, 1);
-        assert_ok(ctx, load_scene(ctx, &s, how));
-        FOR_EACH_MODEL(model) {
-            prt_point p = point_for(&g, ordinary_source(&g, model));
-            check_point(ctx, &s, how, model, &p, NULL);
-            check_point(ctx, &s, how, model, &p, calibration);
-        }
-        free(calibration);
-        free_scene(&s);
-    }
+    for (form how = on_grid; how < form_count; how++)
+        for (size_t detectors = 1; detectors <= PRT_MAX_DETECTORS; detectors++)
+            check_models(&g, how, detectors, bins, 1);
+}
+
+/* The GPU adds this many chunks up in a kernel of its own. */
+TEST(a_long_sum_agrees_with_the_direct_sum) {
+    generator g = {1};
+    check_models(&g, on_grid, 2, 40001, 1.0 / 128);
 }
 
 static double log_ratio_at(prt_context *ctx, const prt_marginalisation *m, const prt_point *p,

@@ -18,9 +18,9 @@ static prt_status check(const void *given, const prt_config *config, prt_message
     if (limits->max_kept > longest_grid / n)
         return prt_fail(why, PRT_ERROR_ARGUMENT, "max_kept is %zu: it must be at most %zu",
                         limits->max_kept, longest_grid / n);
-    if (limits->gpu_group > round_templates)
+    if (limits->gpu_group > most_round_templates)
         return prt_fail(why, PRT_ERROR_ARGUMENT, "gpu_group is %zu: it must be at most %d",
-                        limits->gpu_group, round_templates);
+                        limits->gpu_group, most_round_templates);
     return PRT_OK;
 }
 
@@ -31,16 +31,18 @@ static void lay_out(void *state, const void *limits, const prt_config *config, a
     f->twiddles = take_twiddles(host, limits);
     f->tiles = take(host, tile_count(limits), sizeof *f->tiles);
     f->kept = take(host, f->limits.max_kept, sizeof *f->kept);
-    for (round_memory *m = f->memories; m < f->memories + 2; m++) {
-        m->prepared = take(host, round_templates, sizeof *m->prepared);
-        m->records = take(host, round_templates, sizeof *m->records);
-        m->norms = take(host, round_templates, sizeof *m->norms);
-        m->candidates = take(host, round_templates * f->limits.max_windows, sizeof *m->candidates);
-    }
+    f->round_templates = f->lines = 1;
     if (config->backend != PRT_BACKEND_CUDA)
         prt_filter_cpu_side()->lay_out(f, config, host, device);
     if (device)
         prt_filter_gpu_side()->lay_out(f, config, host, device);
+    for (round_memory *m = f->memories; m <= f->memories + f->lines; m++) {
+        m->templates = take(host, f->round_templates, sizeof *m->templates);
+        m->statuses = take(host, f->round_templates, sizeof *m->statuses);
+        m->norms = take(host, f->round_templates, sizeof *m->norms);
+        m->candidates =
+            take(host, f->round_templates * f->limits.max_windows, sizeof *m->candidates);
+    }
 }
 
 complex_float prt_root_of_unity(size_t power, size_t order) {

@@ -18,6 +18,8 @@ typedef struct cpu_filter {
     size_t columns, pitch, parts, part_length;
     part_twiddles *twiddles;
     complex_float *kept;
+    size_t round_templates;
+    prt_prepared *prepared; /* a round's */
     workspace *workspaces;
 } cpu_filter;
 
@@ -30,6 +32,9 @@ static void lay_out(filter_state *f, const prt_config *config, arena_block *host
     cpu.part_length = cpu.columns / cpu.parts;
     cpu.twiddles = take(host, cpu.part_length / tile_columns, sizeof *cpu.twiddles);
     cpu.kept = take(host, f->limits.max_kept * spectrum_rows, cpu.pitch * sizeof *cpu.kept);
+    cpu.round_templates = at_most(32 * (size_t)config->n_threads, most_round_templates);
+    cpu.prepared = take(host, cpu.round_templates, sizeof *cpu.prepared);
+    f->round_templates = at_least(f->round_templates, cpu.round_templates);
     cpu.workspaces = take(host, (size_t)config->n_threads, sizeof *cpu.workspaces);
     for (int thread = 0; thread < config->n_threads; thread++) {
         workspace w;
@@ -49,6 +54,7 @@ static void lay_out(filter_state *f, const prt_config *config, arena_block *host
  * with them any wisdom that the rest of the program has gathered. */
 static prt_status start(prt_context *ctx, filter_state *f) {
     cpu_filter *cpu = f->cpu;
+    f->round_templates = cpu->round_templates;
     cpu->loops = PRT_FOR_ISA(ctx->config.isa, prt_filter_loops);
     for (size_t part = 0; part < row_parts; part++)
         for (size_t j = 0; j < cpu->part_length; j++)
@@ -78,6 +84,17 @@ typedef struct {
     atomic_size_t next;
 } shared_round;
 
+static void prepare(const prt_context *ctx, const cpu_filter *cpu, const filter_round *round) {
+    for (size_t at = 0; round->job && at < round->count; at += widest_vector) {
+        fault faults[widest_vector];
+        size_t lanes = at_most(round->count - at, widest_vector);
+        prt_prepare_sources(ctx, &round->job->recipe, round->memory.templates + at, lanes, NULL,
+                            cpu->prepared + at, faults);
+        for (size_t i = 0; i < lanes; i++)
+            round->memory.statuses[at + i] = faults[i].status;
+    }
+}
+
 static complex_float *kept_strain(const shared_round *s, size_t index) {
     return s->f->cpu->kept + (s->round->first_slot + index) * spectrum_rows * s->f->cpu->pitch;
 }
@@ -85,7 +102,7 @@ static complex_float *kept_strain(const shared_round *s, size_t index) {
 static void make_template(const shared_round *s, size_t index, bin_range wanted,
                           complex_float *strain) {
     const cpu_filter *cpu = s->f->cpu;
-    const prt_prepared *prepared = &s->round->memory.prepared[index];
+    const prt_prepared *prepared = &cpu->prepared[index];
     bin_range band = prt_band_bins(&s->ctx->grid, prepared);
     band = (bin_range){at_least(band.begin, wanted.begin), at_most(band.end, wanted.end)};
     for (size_t row = 0; row < spectrum_rows; row++) {
@@ -102,6 +119,7 @@ static void keep_task(void *argument, size_t index) {
 }
 
 static prt_status keep(prt_context *ctx, filter_state *f, const filter_round *round) {
+    prepare(ctx, f->cpu, round);
     prt_pool_run(&ctx->pool, keep_task, &(shared_round){ctx, f, round, 0}, round->count);
     return PRT_OK;
 }
@@ -180,6 +198,7 @@ static void filter_task(void *argument, size_t task) {
 }
 
 static prt_status run(prt_context *ctx, filter_state *f, const filter_round *round) {
+    prepare(ctx, f->cpu, round);
     prt_pool_run(&ctx->pool, filter_task, &(shared_round){ctx, f, round, 0},
                  at_most((size_t)ctx->config.n_threads, round->count));
     return PRT_OK;

@@ -8,6 +8,7 @@ typedef struct {
     filter_state *f;
     filter_grid grid;
     job job;
+    prt_filter_output *output; /* NULL to keep the templates */
     size_t first_failed;
     prt_message reason; /* for that template */
 } filter_call;
@@ -47,60 +48,59 @@ static bool fails_first(filter_call *c, size_t index) {
     return true;
 }
 
-static void prepare_round(filter_call *c, const filter_round *round) {
-    size_t first = round->first, count = round->job ? round->count : 0;
-    template_record *records = round->memory.records;
-    for (size_t at = 0; at < count; at += widest_vector) {
-        const prt_source *given = c->job.sources + first + at;
-        size_t lanes = at_most(count - at, widest_vector);
-        prt_source nearby[widest_vector];
-        fault faults[widest_vector];
-        for (size_t i = 0; i < lanes; i++) {
-            nearby[i] = given[i];
-            if (admit_extrinsic(&given[i]).status == PRT_OK)
-                nearby[i].distance_mpc = 1;
-        }
-        prt_prepare_sources(c->ctx, &c->job.recipe, nearby, lanes, NULL,
-                            round->memory.prepared + at, faults);
-        for (size_t i = 0; i < lanes; i++) {
-            records[at + i] = (template_record){c->grid, faults[i].status, given[i].distance_mpc};
-            if (faults[i].status != PRT_OK && fails_first(c, first + at + i))
-                prt_report(&c->reason, faults[i], c->job.recipe.model, &given[i]);
-        }
-    }
+static void stage_templates(const filter_round *round) {
+    prt_source *staged = round->memory.templates;
+    memcpy(staged, round->job->sources + round->first, round->count * sizeof *staged);
+    for (size_t i = 0; i < round->count; i++)
+        if (admit_extrinsic(&staged[i]).status == PRT_OK)
+            staged[i].distance_mpc = 1;
+}
+
+/* Of a template that the round made, or of one that it found kept. */
+static template_record record_of(filter_call *c, const filter_round *round, size_t i) {
+    if (!round->job)
+        return c->f->kept[round->first_slot + i];
+    prt_status status = round->memory.statuses[i];
+    if (status != PRT_OK && fails_first(c, round->first + i))
+        prt_explain_source(c->ctx, &c->job.recipe, &round->memory.templates[i], &c->reason);
+    return (template_record){c->grid, status, c->job.sources[round->first + i].distance_mpc};
+}
+
+static void record_round(filter_call *c, const filter_round *round) {
+    for (size_t i = 0; i < round->count; i++)
+        c->f->kept[round->first_slot + i] = record_of(c, round, i);
 }
 
 static prt_status refuse(filter_call *c, size_t index, prt_status status, const char *reason) {
-    return prt_fail(fails_first(c, index) ? &c->reason : NULL, status, "%s", reason);
+    return fails_first(c, index) ? prt_fail(&c->reason, status, "%s", reason) : status;
 }
 
-static prt_status find_sigma(filter_call *c, size_t index, const template_record *record,
-                             double norm, double *sigma) {
-    if (record->status != PRT_OK)
-        return refuse(c, index, record->status, "it could not be made when it was kept");
-    if (snr_scale(norm) == 0 && norm < 1)
+static prt_status judge(filter_call *c, size_t index, prt_status made, double norm, double sigma) {
+    if (made != PRT_OK)
+        return refuse(c, index, made, "it could not be made when it was kept");
+    if (!is_usable(norm) && norm < 1)
         return refuse(c, index, PRT_ABOVE_CUTOFF, "it has no power in the bins that are filtered");
-    double value = sqrt(4 * c->grid.spacing.delta_f_hz * norm) / sqrt(c->f->least_psd)
-                   / template_scale(c->ctx) / record->distance_mpc;
-    if (snr_scale(norm) == 0 || !isfinite(value))
+    if (!is_usable(norm) || !isfinite(sigma))
         return refuse(c, index, PRT_ERROR_PARAMETER, "its norm overflows: check distance_mpc");
-    *sigma = value;
     return PRT_OK;
 }
 
-static void report_round(filter_call *c, const filter_round *round, prt_filter_output *output) {
+static void report_round(filter_call *c, const filter_round *round) {
     size_t n = c->f->limits.n_samples, windows = round->search.windows, first = round->first;
     const round_memory *m = &round->memory;
-    const template_record *records = round->job ? m->records : c->f->kept + round->first_slot;
+    prt_filter_output *output = c->output;
+    double unit_sigma =
+        sqrt(4 * c->grid.spacing.delta_f_hz) / sqrt(c->f->least_psd) / template_scale(c->ctx);
     for (size_t i = 0; i < round->count; i++) {
-        double sigma = 0;
-        prt_status status = find_sigma(c, first + i, &records[i], m->norms[i], &sigma);
+        template_record record = record_of(c, round, i);
+        double sigma = unit_sigma * sqrt(m->norms[i]) / record.distance_mpc;
+        prt_status status = judge(c, first + i, record.status, m->norms[i], sigma);
         if (status == PRT_OK)
             prt_filter_report_peaks(c->f, m->candidates + i * windows, windows, first + i, output);
         else if (round->series)
             memset(round->series + i * n, 0, n * sizeof *round->series);
         if (output->sigma)
-            output->sigma[first + i] = sigma;
+            output->sigma[first + i] = status == PRT_OK ? sigma : 0;
         if (output->statuses)
             output->statuses[first + i] = status;
     }
@@ -129,33 +129,36 @@ static prt_status check_request(const filter_call *c, const prt_filter_output *o
     return PRT_OK;
 }
 
-/* The round that starts at template `first` of a whole call, which is empty past its end. */
-static filter_round round_of(const filter_state *f, const filter_round *whole, size_t first) {
+static filter_round round_of(const filter_state *f, const filter_round *whole, size_t index) {
     filter_round round = *whole;
-    round.memory = f->memories[first / round_templates % 2];
-    round.first = at_most(first, whole->count);
+    round.line = index % f->lines;
+    round.memory = f->memories[index % (f->lines + 1)];
+    round.first = index * f->round_templates;
     round.first_slot += round.first;
-    round.count = at_most(whole->count - round.first, round_templates);
+    round.count = at_most(whole->count - round.first, f->round_templates);
     if (round.series)
         round.series += round.first * f->limits.n_samples;
     return round;
 }
 
-static prt_status run_rounds(filter_call *c, const filter_round *whole, prt_filter_output *output) {
-    const filter_side *side = c->f->side;
-    filter_round finished = {0}, next = round_of(c->f, whole, 0);
-    prepare_round(c, &next);
-    while (next.count > 0) {
-        filter_round running = next;
-        TRY(side->run(c->ctx, c->f, &running));
-        report_round(c, &finished, output);
-        next = round_of(c->f, whole, running.first + round_templates);
-        prepare_round(c, &next);
-        if (side->wait)
-            TRY(side->wait(c->ctx, c->f));
-        finished = running;
+/* A line gets its next round before the results of its last are read. */
+static prt_status run_rounds(filter_call *c, const filter_round *whole) {
+    filter_state *f = c->f;
+    size_t rounds = steps_of(whole->count, f->round_templates);
+    for (size_t r = 0; r < rounds + f->lines; r++) {
+        if (r >= f->lines && f->side->wait)
+            TRY(f->side->wait(c->ctx, r % f->lines));
+        if (r < rounds) {
+            filter_round next = round_of(f, whole, r);
+            if (next.job)
+                stage_templates(&next);
+            TRY((c->output ? f->side->run : f->side->keep)(c->ctx, f, &next));
+        }
+        if (r >= f->lines) {
+            filter_round finished = round_of(f, whole, r - f->lines);
+            (c->output ? report_round : record_round)(c, &finished);
+        }
     }
-    report_round(c, &finished, output);
     return PRT_OK;
 }
 
@@ -165,7 +168,8 @@ static prt_status run(filter_call *c, filter_round whole, const prt_peak_rule *r
     TRY(prt_filter_plan_search(c->ctx, c->f, rule, &whole.search));
     whole.series = output->series;
     output->n_peaks = 0;
-    TRY(run_rounds(c, &whole, output));
+    c->output = output;
+    TRY(run_rounds(c, &whole));
     prt_status status = conclude(c);
     if (output->peaks && output->n_peaks > output->max_peaks)
         return prt_fail(&c->ctx->error, PRT_ERROR_LIMIT,
@@ -188,13 +192,7 @@ prt_status prt_filter_keep(prt_context *ctx, prt_model model, const prt_source *
     TRY(begin(&c, ctx));
     TRY(check_slots(&c, first_slot, count));
     TRY(begin_making(&c, model, templates, count));
-    const filter_round whole = {.job = &c.job, .first_slot = first_slot, .count = count};
-    for (size_t first = 0; first < count; first += round_templates) {
-        filter_round round = round_of(c.f, &whole, first);
-        round.memory.records = c.f->kept + round.first_slot;
-        prepare_round(&c, &round);
-        TRY(c.f->side->keep(ctx, c.f, &round));
-    }
+    TRY(run_rounds(&c, &(filter_round){.job = &c.job, .first_slot = first_slot, .count = count}));
     for (size_t i = 0; statuses && i < count; i++)
         statuses[i] = c.f->kept[first_slot + i].status;
     return conclude(&c);

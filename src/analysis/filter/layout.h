@@ -64,11 +64,11 @@ PRT_INLINE unsigned long long rank_of(float power, unsigned sample) {
 
 PRT_INLINE unsigned sample_of(unsigned long long rank) { return ~(unsigned)rank; }
 
-/* The factor from a transform's output to the SNR, or 0 if the template is of no use. `norm` is the
- * sum of its weighted squares. */
-PRT_INLINE float snr_scale(double norm) {
-    return norm > FLT_MIN / FLT_EPSILON && norm < FLT_MAX ? (float)(1 / sqrt(norm)) : 0;
-}
+/* A template's norm is the sum of its weighted squares. */
+PRT_INLINE bool is_usable(double norm) { return norm > FLT_MIN / FLT_EPSILON && norm < FLT_MAX; }
+
+/* The factor from a transform's output to the SNR, or 0 if the template is of no use. */
+PRT_INLINE float snr_scale(double norm) { return is_usable(norm) ? (float)(1 / sqrt(norm)) : 0; }
 
 PRT_INLINE complex_float scaled(complex_float z, float scale) {
     complex_float product = {z.re * scale, z.im * scale};

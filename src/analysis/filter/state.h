@@ -7,8 +7,9 @@
 
 #include <phenomrt/filter.h>
 
-/* A call is served in rounds of up to this many templates, so that no limit on it is needed. */
-enum { round_templates = 256 };
+/* A call is served in rounds of templates, so that no limit on it is needed. A side has one or more
+ * lines, each of which runs one round at a time. */
+enum { most_round_templates = 1024, most_lines = 4 };
 
 /* The grid that data were loaded on or a template was made on; `n` is 0 before that. */
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
     size_t n;
 } filter_grid;
 
-/* Every template is made at 1 Mpc, which keeps it within the range of floats. */
+/* What is known of a kept template. */
 typedef struct {
     filter_grid grid;
     prt_status status;
@@ -25,15 +26,15 @@ typedef struct {
 
 /* One entry for each template of a round; of `candidates`, one row of its windows. */
 typedef struct {
-    prt_prepared *prepared;
-    template_record *records;
+    prt_source *templates; /* moved to 1 Mpc, which keeps their strain within the range of floats */
+    prt_status *statuses;
     double *norms;
     candidate *candidates;
 } round_memory;
 
 typedef struct {
-    const job *job; /* of the prepared templates, or NULL to use kept ones */
-    size_t first, first_slot, count;
+    const job *job; /* that makes the templates, or NULL to use kept ones */
+    size_t first, first_slot, count, line;
     peak_search search;
     complex_float *series; /* the caller's, or NULL */
     round_memory memory;
@@ -41,16 +42,20 @@ typedef struct {
 
 typedef struct filter_state filter_state;
 
+/* Starts a round, whose results are there by the time that its line's `wait` returns. */
+typedef prt_status round_step(prt_context *ctx, filter_state *f, const filter_round *round);
+
 typedef struct {
+    /* Also raises the state's `round_templates` and `lines` to what the side needs. Its start may
+     * lower them again. */
     void (*lay_out)(filter_state *f, const prt_config *config, arena_block *host,
                     arena_block *device);
     prt_status (*start)(prt_context *ctx, filter_state *f);
     void (*stop)(prt_context *ctx, filter_state *f); /* also after a failed start, or none */
     prt_status (*load_data)(prt_context *ctx, filter_state *f); /* may be NULL */
-    prt_status (*keep)(prt_context *ctx, filter_state *f, const filter_round *round);
-    /* Fills the round's norms, candidates and series, by the time that `wait` returns. */
-    prt_status (*run)(prt_context *ctx, filter_state *f, const filter_round *round);
-    prt_status (*wait)(prt_context *ctx, filter_state *f); /* may be NULL */
+    round_step *keep; /* fills the slots and the statuses */
+    round_step *run;  /* fills the norms, candidates and series, and any statuses of a job */
+    prt_status (*wait)(prt_context *ctx, size_t line); /* may be NULL */
 } filter_side;
 
 struct filter_state {
@@ -68,8 +73,9 @@ struct filter_state {
 
     template_record *kept;
 
-    /* Rounds take turns, so that the host can see to one while the GPU runs another. */
-    round_memory memories[2];
+    /* With one memory more than lines, the host can see to a round while all the lines run. */
+    size_t round_templates, lines;
+    round_memory memories[most_lines + 1];
 };
 
 static inline size_t column_count(const prt_filter_limits *room) {
