@@ -33,9 +33,11 @@ prt_context *prt_lal_stand_in(size_t n_frequencies) {
     prt_context *ctx = aligned_alloc(PRT_ARENA_ALIGNMENT, draft.size.host);
     XLAL_CHECK_NULL(ctx, XLAL_ENOMEM);
     prt_os_expect_writes(ctx, draft.size.host);
-    memset(ctx, 0, draft.size.host);
     *ctx = draft;
     prt_lay_out(ctx, ctx, NULL);
+    /* The room for solving the models' tables, which comes first, is never touched. */
+    char *rest = (char *)(ctx->init_scratch + model_scratch_doubles);
+    memset(rest, 0, (size_t)((char *)ctx + draft.size.host - rest));
     ctx->model_tables = &built.tables;
     return ctx;
 }
