@@ -25,7 +25,6 @@ _STARTS_LIKE_A_NUMBER = re.compile(r"[-+]?[.,]?\d|#")
 _GROUPED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
 # A typeset minus, Fortran's exponents and the decimal comma.
 _SPELLINGS = str.maketrans("\N{MINUS SIGN}dD,", "-ee.")
-_RESPELT = re.compile(f"[{''.join(map(chr, _SPELLINGS))}]")
 
 
 _Line = tuple[int, str]
@@ -46,7 +45,8 @@ def _number(cell: str) -> float | None:
     if "_" in cell:
         return None
     try:
-        return float(cell.translate(_SPELLINGS) if _RESPELT.search(cell) else cell)
+        respelt = "," in cell or "d" in cell or "D" in cell or not cell.isascii()
+        return float(cell.translate(_SPELLINGS) if respelt else cell)
     except ValueError:
         return None
 
@@ -141,17 +141,21 @@ class Table:
 
     def _is_decimal(self, mark: str) -> bool:
         """Whether the mark in 1,234 or 1.234 is a decimal one, judging by the other numbers."""
-        return self._decimal_marks == {","} if mark == "," else "," not in self._decimal_marks
+        if mark == ".":
+            return not self._has_decimal_comma
+        return self._has_decimal_comma and not self._has_decimal_point
 
     @cached_property
-    def _decimal_marks(self) -> set[str]:
-        return {
-            mark
-            for row in self.rows
-            for cell in row.cells
-            for mark in ",."
-            if mark in cell and not _GROUPED_THOUSANDS.fullmatch(cell) and _number(cell) is not None
-        }
+    def _has_decimal_comma(self) -> bool:
+        return self._has_decimal(",")
+
+    @cached_property
+    def _has_decimal_point(self) -> bool:
+        return self._has_decimal(".")
+
+    def _has_decimal(self, mark: str) -> bool:
+        marked = (cell for row in self.rows for cell in row.cells if mark in cell)
+        return any(not _GROUPED_THOUSANDS.fullmatch(c) and _number(c) is not None for c in marked)
 
 
 def _read_lines(path: Path) -> tuple[list[_Line], list[_Line]]:
