@@ -6,7 +6,7 @@ from ctypes import c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
 from functools import cache, partial
 
 import numpy as np
-from cases import Cell, Peer
+from cases import KEPT_FILTER, MADE_FILTER, Cell, Peer
 from inputs import ANTENNA, ARRIVAL, SEGMENTS, SKY, THRESHOLD, WINDOW
 from limits import filter_work, likelihood_work, strain_work
 from process import C_MODULE
@@ -63,7 +63,8 @@ def _job(s, feature, batch=1):
 def _rows(s):
     """Each cell's interface, feature, name in calls.c, peers' jobs and work."""
     if s.input in SEGMENTS:
-        yield "C", "filter", "filter", ("filter",), filter_work(s)
+        yield "C", "filter", "filter", MADE_FILTER, filter_work(s)
+        yield "C", "filter, kept", "kept filter", KEPT_FILTER, filter_work(s, kept=True)
         return
     single, batch = ("LAL sequence", "single"), ("LAL sequence", "single", "batch")
     yield "C", "single", "ordinary", single, strain_work(s)

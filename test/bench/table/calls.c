@@ -140,6 +140,7 @@ static void open_filter(job *j) {
     const request *r = &j->r;
     prt_filter_limits limits = prt_filter_limits_default();
     limits.n_samples = 2 * (r->n - 1);
+    limits.max_kept = r->batch;
     j->config.filter = &limits;
     j->ctx = must_create(j->config);
     j->config.filter = NULL;
@@ -154,6 +155,16 @@ static void call_filter(job *j, size_t i) {
     const request *r = &j->r;
     must_succeed(j->ctx,
                  prt_filter(j->ctx, r->model, r->sources + i, r->batch, &r->rule, &j->peaks));
+}
+
+static void open_kept(job *j) {
+    open_filter(j);
+    must_succeed(j->ctx, prt_filter_keep(j->ctx, j->r.model, j->r.sources, j->r.batch, 0, NULL));
+}
+
+static void call_kept(job *j, size_t i) {
+    (void)i;
+    must_succeed(j->ctx, prt_filter_kept(j->ctx, 0, j->r.batch, &j->r.rule, &j->peaks));
 }
 
 static void open_phenomp(job *j) {
@@ -219,6 +230,7 @@ static const feature features[] = {
     {"relative binning", open_likelihood, call_likelihood, .likelihood = binned},
     {"ROQ", open_likelihood, call_likelihood, .likelihood = roq},
     {"filter", open_filter, .call = call_filter},
+    {"kept filter", open_kept, .call = call_kept},
     {"buffer", open_buffer, .call = call_adapter},
     {"no buffer", open_phenomp, .call = call_adapter},
     {"LAL IMRPhenomP", open_phenomp, .call = call_lal_phenomp},

@@ -39,6 +39,10 @@ class Peer(NamedTuple):
     clock: Callable | None = None
 
 
+# The jobs of the filter's peers. One with ready-made templates also rivals ours that makes them.
+KEPT_FILTER = ("ready-made filter",)
+MADE_FILTER = (*KEPT_FILTER, "filter")
+
 # The name of a peer that does no work, and so is a bound and not a rival.
 IDLE = "idle plug-in"
 

@@ -39,10 +39,11 @@ def nodes_work(s, nodes, batch):
     return Work(nodes * each, 0, batch)
 
 
-def filter_work(s):
+def filter_work(s, kept=False):
     """An FFT has 8/3 N log2 N additions, and single precision takes half the time of double."""
     samples = 2 * (s.n - 1)
-    return Work(_operations(s, True) + 4 / 3 * samples * np.log2(samples), 0, s.filter_batch)
+    making = 0 if kept else _operations(s, True)
+    return Work(making + 4 / 3 * samples * np.log2(samples), 0, s.filter_batch)
 
 
 class Core(NamedTuple):

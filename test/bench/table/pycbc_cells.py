@@ -59,7 +59,7 @@ def _plugin_cases(s):
         yield Peer(IDLE, job, *idle)
 
 
-def _filter(s):
+def _filters(s):
     """The steps of pycbc_inspiral, with its buffers, plan and weighted data made beforehand."""
     (delta_f, f_lower, f_final), samples = s.uniform, 2 * (s.n - 1)
     psd = FrequencySeries(s.psd * DYN_RANGE_FAC**2, delta_f, dtype=np.float32)
@@ -71,16 +71,19 @@ def _filter(s):
     options = {"delta_f": delta_f, "f_lower": f_lower, "approximant": s.model}
     options["distance"] = 1 / DYN_RANGE_FAC
 
-    def search(**p):
-        sigma = matchedfilter.sigma(waveform.get_waveform_filter(strain, **p), psd, f_lower)
+    def norm(**p):
+        return matchedfilter.sigma(waveform.get_waveform_filter(strain, **p), psd, f_lower)
+
+    def search(sigma):
         correlator.correlate()
         inverse.execute()
         cluster.threshold_and_cluster(THRESHOLD * sigma / (4 * delta_f), WINDOW)
 
     ends = np.minimum(s.ends, f_final).tolist()
     bank = [p | options | {"f_final": end} for p, end in zip(s.sources, ends, strict=True)]
-    return Peer("PyCBC", "filter", *in_turn(search, bank))
+    yield Peer("PyCBC", "filter", *in_turn(lambda **p: search(norm(**p)), bank))
+    yield Peer("PyCBC", "ready-made filter", partial(search, norm(**bank[0])), 1)
 
 
 def cases(s):
-    return [_filter(s)] if s.input in SEGMENTS else _plugin_cases(s)
+    return _filters(s) if s.input in SEGMENTS else _plugin_cases(s)

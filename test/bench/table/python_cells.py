@@ -4,7 +4,7 @@ from functools import partial
 from itertools import cycle
 
 import numpy as np
-from cases import Cell, in_turn
+from cases import KEPT_FILTER, MADE_FILTER, Cell, in_turn
 from inputs import (
     ANTENNA,
     ARRIVAL,
@@ -119,17 +119,21 @@ def _likelihood_cells(s):
             )
 
 
-def _filter_cell(s):
-    with phenomrt.MatchedFilter(2 * (s.n - 1), *s.uniform[:2], backend=s.backend) as matched:
+def _filter_cells(s):
+    count, rule = s.filter_batch, {"threshold": THRESHOLD, "window": WINDOW}
+    segment = 2 * (s.n - 1), *s.uniform[:2]
+    with phenomrt.MatchedFilter(*segment, max_kept=count, backend=s.backend) as matched:
         matched.set_data(s.noise[0], s.psd)
-        bank = s.columns(s.filter_batch)
-        call = partial(matched.filter, s.model, threshold=THRESHOLD, window=WINDOW, **bank)
-        yield Cell("MatchedFilter", "filter", call, s.filter_batch, ("filter",), filter_work(s))
+        call = partial(matched.filter, s.model, **rule, **s.columns(count))
+        yield Cell("MatchedFilter", "filter", call, count, MADE_FILTER, filter_work(s))
+        matched.keep(s.model, **s.columns(count))
+        call = partial(matched.filter_kept, count, **rule)
+        yield Cell("MatchedFilter", "kept", call, count, KEPT_FILTER, filter_work(s, kept=True))
 
 
 def cases(s):
     if s.input in SEGMENTS:
-        yield from _filter_cell(s)
+        yield from _filter_cells(s)
         return
     yield from _single_cells(s)
     yield from _batch_cells(s)

@@ -37,6 +37,16 @@ class Result(NamedTuple):
     all_peers: str
 
 
+def _least_seconds(cell, side, core, gpu):
+    """Whichever side computes it, only the core can store into ordinary memory."""
+    if side != "auto":
+        return (core if side == "CPU" else gpu).least_seconds(cell.work)
+    storing = (
+        0 if "pinned" in cell.feature else core.least_seconds(cell.work._replace(operations=0))
+    )
+    return min(core.least_seconds(cell.work), max(gpu.least_seconds(cell.work), storing))
+
+
 def _result(timing, peers, core, gpu):
     cell, work, ours = timing.case, timing.case.work, 1e6 * timing.seconds
     side = "device" if work and work.on_device else "auto" if timing.gpu else "CPU"
@@ -47,8 +57,7 @@ def _result(timing, peers, core, gpu):
                 name = peer.case.name + " (GPU)" * peer.gpu
                 times[name] = min(1e6 * peer.seconds, times.get(name, float("inf")))
     idle, best = times.pop(IDLE, None), min(times, key=times.get, default=None)
-    hardware = {"CPU": [core], "auto": [core, gpu], "device": [gpu]}[side]
-    limit = 1e6 * min(each.least_seconds(work) for each in hardware) if work else None
+    limit = 1e6 * _least_seconds(cell, side, core, gpu) if work else None
     return Result(
         cell.interface, cell.feature, side, timing.model, timing.input, work.batch if work else 1,
         ours, best, times.get(best), best and times[best] / ours, limit, idle,

@@ -10,6 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 import ripplegw
 from cases import Peer
+from inputs import SEGMENTS
 
 jax.config.update("jax_enable_x64", True)
 
@@ -34,8 +35,16 @@ def _log_ratio(model, data, source):
     return jnp.sum((seen.conj() * linear).real - quadratic * (seen * seen.conj()).real / 2)
 
 
+def _loudest(model, data, source):
+    """The filter in single precision, with only the loudest sample found."""
+    f, whitening, white = data
+    h = (model(f, source)["p"] * whitening).astype(jnp.complex64)
+    series = jnp.fft.ifft(h.conj() * white, 2 * (len(f) - 1), norm="forward")
+    return jnp.abs(series).max() / jnp.linalg.norm(h)
+
+
 def cases(s):
-    if s.model not in ripplegw.list_waveforms():
+    if s.model not in ripplegw.list_waveforms() or (s.input in SEGMENTS and not s.gpu):
         return []
     if s.gpu and jax.default_backend() != "gpu":
         raise ModuleNotFoundError(name="JAX for CUDA")
@@ -57,6 +66,11 @@ def cases(s):
         finish = jax.block_until_ready if on_device else jax.device_get
         return Peer("ripple", job, lambda: finish(call(data, rows)), count)
 
+    if s.input in SEGMENTS:
+        f = np.maximum(s.uniform[0] * np.arange(s.n), s.input.low)
+        data = f, s.psd**-0.5, (s.noise[0] * s.psd**-0.5).astype(np.complex64)
+        count = min(s.filter_batch, 2**25 // s.n)
+        return [peer("filter", partial(_loudest, model), data, count)]
     found = [peer(job, model, s.f, count) for job, count in s.peer_batches.items()]
     if s.gpu:
         found.append(peer("device batch", model, s.f, s.device_batch, on_device=True))

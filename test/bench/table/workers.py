@@ -23,7 +23,7 @@ SUITES = {
     "bilby_cells": GRIDS + ANALYSES,
     "pycbc_cells": GRIDS + SEGMENTS,
     "command_cells": GRIDS,
-    "ripple_peers": GRIDS,
+    "ripple_peers": GRIDS + SEGMENTS,
     "torch_peers": GRIDS + SEGMENTS,
 }
 CPU_ONLY = ("pycbc_cells",)
