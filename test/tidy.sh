@@ -21,6 +21,8 @@ END
 }
 
 check_build build/test '\.c$'
-check_build build/wheel '/src/python/.*\.c$'
+# pip has removed the NumPy that it built with.
+C_INCLUDE_PATH=$(build/venv/bin/python -c 'import numpy; print(numpy.get_include())') \
+    check_build build/wheel '/src/python/.*\.c$'
 git ls-files 'cuda/*absent.c' test/fuzz.c '*.cpp' |
     xargs -I{} -P "$jobs" clang-tidy --quiet {} -- -fno-caret-diagnostics -D_GNU_SOURCE -Iinclude -Isrc -Iplatform -Itest/support

@@ -1,5 +1,5 @@
 # The extension module phenomrt._core, on Python's stable ABI. pip configures this directory.
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 
 Python_add_library(_core MODULE
   native/arguments.c
@@ -12,6 +12,8 @@ Python_add_library(_core MODULE
   native/module.c
   native/options.c
   native/queries.c
+  native/results.c
+  native/rows.c
   native/settings.c
   native/sources.c
   native/text.c
@@ -19,7 +21,7 @@ Python_add_library(_core MODULE
   native/waveform.c)
 target_compile_definitions(_core PRIVATE Py_LIMITED_API=0x030B0000)
 set_target_properties(_core PROPERTIES SUFFIX .abi3.so)
-target_link_libraries(_core PRIVATE phenomrt)
+target_link_libraries(_core PRIVATE phenomrt Python::NumPy)
 set_source_files_properties(native/traits.c PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 if(TARGET phenomrt_filter)
   target_sources(_core PRIVATE native/filter.c)

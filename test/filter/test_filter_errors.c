@@ -142,7 +142,9 @@ static void check_failures(const scene *s, const prt_filter_output *out,
 }
 
 TEST(a_bad_template_spoils_no_other) {
-    scene s = plain_scene(2048);
+    prt_filter_limits limits = limits_for(2048);
+    limits.gpu_group = 2; /* so that the failures are in several rounds */
+    scene s = open_scene(limits, suite_config());
     for (size_t k = 0; k < 50; k++)
         s.psd[k] = INFINITY;
     load_scene(&s);

@@ -164,10 +164,11 @@ TEST(kept_templates_serve_new_data_and_a_new_psd) {
 }
 
 TEST(bits_depend_on_no_neighbour_thread_or_stream) {
-    const size_t count = getenv("PHENOMRT_SERIALISED") ? 20 : 600; /* three rounds */
+    const size_t count = getenv("PHENOMRT_SERIALISED") ? 20 : 600;
     const prt_peak_rule rule = {.threshold = 1, .window = 200};
     prt_filter_limits limits = limits_for(2048);
     limits.max_kept = count;
+    limits.gpu_group = count / 11 + 1; /* more rounds than there are lines, and a short last one */
     prt_config busy = suite_config();
     busy.n_threads = busy.n_streams = 3;
     scene one = open_scene(limits, suite_config()), many = open_scene(limits, busy);

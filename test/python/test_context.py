@@ -1,9 +1,13 @@
 import gc
 import mmap
+import pickle
+import resource
 import subprocess
 import sys
 import weakref
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -37,6 +41,57 @@ def test_results_are_the_callers_own(ctx):
     ctx.close()
     assert all(h.flags.owndata and h.flags.writeable for h in first)
     assert_same(first, expected())
+
+
+def resident_bytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+
+@pytest.mark.parametrize("masses", [36.0, np.array([36.0, 30.0])])
+def test_large_results_take_the_memory_of_dropped_ones_only(masses):
+    f = np.linspace(20, 600, 2_200_000)
+    with phenomrt.Context(len(f), max_batch=2, backend="cpu") as ctx:
+        ctx.set_frequencies(f)
+        call = partial(ctx.waveform, "IMRPhenomD", mass1=masses)
+        part = call(mass2=20)[0][..., :100]
+        before = part.copy()
+        dropped = {h.ctypes.data for h in call(mass2=21)}
+        faults = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+        plus, cross = call(mass2=22)
+        assert resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - faults < 10
+        assert {plus.ctypes.data, cross.ctypes.data} == dropped
+    assert np.array_equal(part, before)
+    head = plus.ravel()[:100].copy()
+    plus.resize(plus.size + 1000, refcheck=False)
+    assert np.array_equal(plus[:100], head)
+    assert not plus[-1000:].any()
+
+
+def test_a_context_keeps_one_pair_of_dropped_results_until_it_closes():
+    f, empty = np.linspace(20, 600, 2_200_000), resident_bytes()
+    with phenomrt.Context(len(f), backend="cpu") as ctx:
+        ctx.set_frequencies(f)
+        before = resident_bytes()
+        results = [ctx.waveform("IMRPhenomD", mass1=36, mass2=29) for _ in range(3)]
+        size = results[0][0].nbytes
+        del results
+        assert resident_bytes() - before < 2.5 * size
+    assert resident_bytes() - empty < size
+
+
+def test_columns_of_any_layout_pack_alike(rng):
+    table = rng.uniform(1, 2, (131, 2))
+    rows = np.tile(phenomrt.pack_sources(mass1=1, mass2=1, spin1z=0.5), (len(table), 1))
+    rows[:, :2] = table
+    unaligned = np.frombuffer(b"x" + table[:, 0].tobytes(), offset=1)
+    backwards = table[::-1, 0].copy()[::-1]
+    for mass1 in table[:, 0], backwards, unaligned, table[:, 0].astype(">f8"), list(table[:, 0]):
+        for spin in 0.5, np.array([0.5]), np.broadcast_to(0.5, len(table)):
+            packed = phenomrt.pack_sources(mass1=mass1, mass2=table[:, 1], spin1z=spin, f_ref=None)
+            assert np.array_equal(packed, rows)
+    for count in 0, 1:
+        for mass1 in np.ones(count), [1] * count:
+            assert phenomrt.pack_sources(mass1=mass1, mass2=np.ones(1)).shape == rows[:count].shape
 
 
 @pytest.mark.parametrize("number", [int, np.float32, np.int64, np.array, np.float64])
@@ -216,6 +271,16 @@ def test_any_kind_of_frequencies(ctx, form):
     ctx.set_frequencies(form(f))
     np.testing.assert_array_equal(ctx.frequencies, f)
     assert_same(ctx.waveform(MODEL, **BBH), expected(f))
+
+
+def test_one_line_call_takes_every_form(backend):
+    call = pickle.loads(pickle.dumps(phenomrt.waveform))
+    assert_same(call(MODEL, F, backend=backend, **BBH), expected())
+    assert_same(call(frequencies=F, model=MODEL, **BBH), expected())
+    with pytest.raises(ValueError, match="backend"):
+        call(MODEL, F, backend="abacus", **BBH)
+    with pytest.raises(TypeError, match="no parameter 'backend'"):
+        phenomrt.shared.context_on(F).waveform(MODEL, backend="cpu", **BBH)
 
 
 def test_one_line_call_grows_for_a_batch():

@@ -1,6 +1,7 @@
 """Detectors against LAL and bilby, and `Likelihood` against sums over the stored strain."""
 
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -95,6 +96,17 @@ def test_plain_numbers_agree_with_a_batch_of_one(backend, data):
     found = likelihood.log_ratio(MODEL, **BBH, **SKY)
     assert [found] == likelihood.log_ratio(MODEL, **BBH, **SKY | {"ra": [SKY["ra"]]}).tolist()
     assert likelihood.log_ratio(MODEL, strict=False, **BBH | {"mass1": -1}, **SKY) == -np.inf
+
+
+def test_sources_sky_and_calibration_broadcast(backend, data):
+    network = NETWORK._replace(calibration_nodes=4, calibration_bands=[(20, 256)] * 2)
+    call = partial(Likelihood(network, data, backend=backend).log_ratio, MODEL, **BBH, **SKY)
+    masses, ra, errors = [30, 36, 40], np.array([[1.0], [2.0]]), np.full((2, 2, 4), 0.1)
+    found = call(mass1=masses, ra=ra, calibration=errors)
+    each = [[call(mass1=m, ra=angle, calibration=errors) for m in masses] for angle in ra.flat]
+    np.testing.assert_allclose(found, each, 1e-9)
+    both = call(mass1=30, ra=1, calibration=[errors, 0 * errors])
+    np.testing.assert_allclose(both, [each[0][0], call(mass1=30, ra=1)], 1e-9)
 
 
 def test_new_data_calibration_and_pickling(backend, data):

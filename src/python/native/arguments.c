@@ -47,6 +47,12 @@ bool read_plain_number(PyObject *value, double *number) {
     return false;
 }
 
+bool is_plain_vector(PyObject *value) {
+    const PyArrayObject *array = (PyArrayObject *)value;
+    return PyArray_CheckExact(value) && PyArray_NDIM(array) == 1
+           && PyArray_TYPE(array) == NPY_DOUBLE && PyArray_ISBEHAVED_RO(array);
+}
+
 static bool refuse(const char *message) {
     PyErr_SetString(PyExc_ValueError, message);
     return false;

@@ -6,12 +6,21 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+/* module.c fills the table of NumPy's functions. */
+#define NPY_NO_DEPRECATED_API NPY_1_22_API_VERSION
+#define NPY_TARGET_VERSION NPY_1_22_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL phenomrt_numpy_api
+#ifndef IMPORTS_NUMPY
+#define NO_IMPORT_ARRAY
+#endif
+#include <numpy/arrayobject.h>
+
 #include <phenomrt/phenomrt.h>
 
 extern PyMethodDef bilby_functions[], context_functions[], cuda_functions[], dlpack_functions[],
     filter_functions[], grid_functions[], likelihood_functions[], query_functions[],
-    setting_functions[], source_functions[], text_functions[], trait_functions[],
-    waveform_functions[];
+    result_functions[], row_functions[], setting_functions[], source_functions[], text_functions[],
+    trait_functions[], waveform_functions[];
 
 /* Python's tables hold every kind of function under one type. */
 #define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
@@ -46,7 +55,8 @@ typedef struct {
     PyObject *arena;                /* a capsule that destroys `ctx` when nothing refers to it */
     PyObject *lock, *acquire, *release;
     PyObject *grid; /* the bytes of the caller's frequencies, (n, delta_f, f_min, f_max), or NULL */
-    PyObject *order; /* the caller's index of each sorted frequency, or NULL if they ascended */
+    PyObject *order;    /* the caller's index of each sorted frequency, or NULL if they ascended */
+    PyObject *recycler; /* see results.c; NULL until it is needed */
 } context_object;
 
 int add_context_type(PyObject *module);
@@ -71,6 +81,9 @@ int to_address(PyObject *number_or_none, void *pointer);
 
 /* Reads a float or an int. For anything else it returns false and raises nothing. */
 bool read_plain_number(PyObject *value, double *number);
+
+/* Whether this is NumPy's own kind of array, of native, aligned doubles along one dimension. */
+bool is_plain_vector(PyObject *value);
 
 /* The caller's arrays, held until release_output(). */
 typedef struct {
@@ -105,17 +118,13 @@ int to_detector(PyObject *values, void *result);
 
 /* options.c */
 
-typedef struct {
-    PyObject *ndarray, *empty, *dtype, *complex128, *complex64;
-} numpy_objects;
-extern numpy_objects numpy;
-int find_option_objects(void);
+int intern_option_names(void);
 
 /* Zero is each option's default. The references are borrowed. */
 typedef struct {
-    PyObject *out, *dtype;
+    PyObject *out, *backend; /* only phenomrt.waveform takes the second */
     double scale;
-    bool no_cross, detector;
+    bool has_dtype, single, no_cross, detector;
 } plain_options;
 
 /* These two return false, and raise nothing, for what the Python layer must convert or refuse. */
@@ -123,11 +132,20 @@ bool read_plain_option(PyObject *name, PyObject *value, plain_options *options);
 bool options_agree(const plain_options *options);
 
 /* The caller's pair of arrays, or a new one. */
-PyObject *pair_for(const plain_options *options, size_t n);
+PyObject *pair_for(context_object *self, const plain_options *options, size_t n);
+
+/* results.c */
+
+PyObject *new_strain(context_object *self, int dimensions, const npy_intp *shape, bool single);
 
 /* sources.c */
 
+/* A parameter's place is that of its field in prt_source. A set of them has a bit for each. */
+enum { source_parameters = sizeof(prt_source) / sizeof(double), both_masses = 3 };
+extern const prt_source default_source;
+
 int add_parameter_names(PyObject *module);
+int find_parameter(PyObject *name); /* its place, or -1 */
 int to_source(PyObject *packed, void *source);
 int to_phenomp_source(PyObject *values, void *source);
 

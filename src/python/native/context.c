@@ -156,6 +156,7 @@ static int context_init(PyObject *object, PyObject *args, PyObject *Py_UNUSED(ke
 static void context_dealloc(PyObject *object) {
     context_object *self = (context_object *)object;
     record_grid(self, NULL, NULL);
+    Py_XDECREF(self->recycler);
     Py_XDECREF(self->arena);
     Py_XDECREF(self->lock);
     Py_XDECREF(self->acquire);
@@ -174,6 +175,7 @@ static PyObject *close_context(PyObject *Py_UNUSED(module), PyObject *object) {
     context_object *self = (context_object *)object;
     self->ctx = NULL;
     record_grid(self, NULL, NULL);
+    Py_CLEAR(self->recycler);
     Py_CLEAR(self->arena);
     return leave_context(object, PRT_OK);
 }

@@ -24,9 +24,9 @@ static PyObject *raise_cuda(cudaError_t error) {
 }
 
 /* Work on any of a consumer's streams may still be using the memory. */
-static cudaError_t drain_and_free(void *memory) {
+static cudaError_t drain_and_free(void *memory, bool pinned) {
     (void)cudaDeviceSynchronize();
-    return cudaFree(memory);
+    return pinned ? cudaFreeHost(memory) : cudaFree(memory);
 }
 
 static void free_memory(PyObject *capsule) {
@@ -34,18 +34,19 @@ static void free_memory(PyObject *capsule) {
     struct cudaPointerAttributes found;
     cudaError_t error = cudaPointerGetAttributes(&found, memory);
     if (error == cudaSuccess)
-        ON_DEVICE(found.device, error, drain_and_free(memory));
+        ON_DEVICE(found.device, error, drain_and_free(memory, found.type == cudaMemoryTypeHost));
 }
 
-/* Returns the memory's owner and its address. */
+/* Returns the memory's owner and its address. It is on the device, or pinned on the host. */
 static PyObject *cuda_allocate(PyObject *Py_UNUSED(module), PyObject *args) {
-    int device;
+    int device, pinned = false;
     size_t bytes;
-    if (!PyArg_ParseTuple(args, "iO&", &device, to_size, &bytes))
+    if (!PyArg_ParseTuple(args, "iO&|p", &device, to_size, &bytes, &pinned))
         return NULL;
     void *memory = NULL;
     cudaError_t error;
-    ON_DEVICE(device, error, cudaMalloc(&memory, bytes > 0 ? bytes : 1));
+    ON_DEVICE(device, error,
+              (pinned ? cudaMallocHost : cudaMalloc)(&memory, bytes > 0 ? bytes : 1));
     if (error != cudaSuccess)
         return raise_cuda(error);
     return Py_BuildValue("NN", PyCapsule_New(memory, memory_name, free_memory),

@@ -39,22 +39,12 @@ static PyObject *set_sequence(PyObject *object, PyObject *given) {
     return leave_with(object, PRT_OK, order ? Py_NewRef(Py_None) : NULL);
 }
 
-static bool hold_plain_frequencies(PyObject *f, Py_buffer *view) {
-    if ((PyObject *)Py_TYPE(f) != numpy.ndarray)
-        return false;
-    if (PyObject_GetBuffer(f, view, PyBUF_ND | PyBUF_FORMAT) < 0) {
-        PyErr_Clear();
-        return false;
-    }
-    bool plain = view->ndim == 1 && strcmp(view->format, "d") == 0;
-    if (!plain)
-        PyBuffer_Release(view);
-    return plain;
-}
-
 static bool hold_frequencies(PyObject *self, PyObject *f, Py_buffer *view) {
-    if (hold_plain_frequencies(f, view))
-        return true;
+    if (is_plain_vector(f) && PyArray_IS_C_CONTIGUOUS((PyArrayObject *)f))
+        return PyBuffer_FillInfo(view, NULL, PyArray_DATA((PyArrayObject *)f),
+                                 PyArray_DIM((PyArrayObject *)f, 0) * (Py_ssize_t)sizeof(double),
+                                 true, PyBUF_SIMPLE)
+               == 0;
     PyObject *converted = PyObject_CallMethod(self, "_frequency_array", "(O)", f);
     bool held = converted && PyObject_GetBuffer(converted, view, PyBUF_SIMPLE) == 0;
     Py_XDECREF(converted);

@@ -1,10 +1,11 @@
 /* The module phenomrt._core: its contents and its exceptions. */
+#define IMPORTS_NUMPY
 #include "binding.h"
 
 static PyMethodDef *const function_tables[] = {
-    context_functions, grid_functions,   dlpack_functions,   query_functions,
-    setting_functions, source_functions, waveform_functions, likelihood_functions,
-    bilby_functions,   text_functions,   trait_functions,
+    context_functions, grid_functions,     dlpack_functions,     query_functions, setting_functions,
+    source_functions,  waveform_functions, likelihood_functions, bilby_functions, text_functions,
+    trait_functions,   result_functions,   row_functions,
 #ifdef PHENOMRT_HAS_CUDA
     cuda_functions,
 #endif
@@ -79,7 +80,7 @@ static int fill(PyObject *module) {
     if (add_exceptions(module) < 0 || add_constants(module) < 0 || add_parameter_names(module) < 0
         || add_context_type(module) < 0)
         return -1;
-    return find_option_objects();
+    return intern_option_names();
 }
 
 PyMODINIT_FUNC PyInit__core(void);
@@ -88,6 +89,7 @@ PyMODINIT_FUNC PyInit__core(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "phenomrt._core",
                                      .m_doc = "The C library, as the package uses it.",
                                      .m_size = -1};
+    import_array();
     PyObject *module = PyModule_Create(&definition);
     if (module && fill(module) < 0)
         Py_CLEAR(module);

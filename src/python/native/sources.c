@@ -10,23 +10,21 @@ static const char *const parameter_names[] = {
     "coa_phase",   "f_ref",      "lambda1",      "lambda2",      "quadrupole1",
     "quadrupole2", "time_shift", "antenna_plus", "antenna_cross"};
 
-enum {
-    n_parameters = sizeof parameter_names / sizeof *parameter_names,
-    both_masses = 3,
-    both_patterns = 3 << offsetof(prt_source, antenna_plus) / sizeof(double)
-};
-_Static_assert(sizeof(prt_source) == n_parameters * sizeof(double), "every field needs a name");
+_Static_assert(sizeof parameter_names / sizeof *parameter_names == source_parameters,
+               "every field needs a name");
 
-static const prt_source default_source = {.distance_mpc = 1};
+enum { both_patterns = 3 << offsetof(prt_source, antenna_plus) / sizeof(double) };
+
+const prt_source default_source = {.distance_mpc = 1};
 
 /* Interned, like the keywords in Python code, so that comparing addresses usually finds them. */
-static PyObject *parameter_keys[n_parameters];
+static PyObject *parameter_keys[source_parameters];
 
 int add_parameter_names(PyObject *module) {
-    double values[n_parameters];
+    double values[source_parameters];
     memcpy(values, &default_source, sizeof values);
     PyObject *defaults = PyDict_New();
-    for (int i = 0; defaults && i < n_parameters; i++) {
+    for (int i = 0; defaults && i < source_parameters; i++) {
         parameter_keys[i] = PyUnicode_InternFromString(parameter_names[i]);
         PyObject *value = parameter_keys[i] ? PyFloat_FromDouble(values[i]) : NULL;
         if (!value || PyDict_SetItem(defaults, parameter_keys[i], value) < 0)
@@ -39,22 +37,23 @@ int add_parameter_names(PyObject *module) {
 }
 
 static int find_interned(PyObject *name) {
-    for (int i = 0; i < n_parameters; i++)
+    for (int i = 0; i < source_parameters; i++)
         if (name == parameter_keys[i])
             return i;
     return -1;
 }
 
-static int find_equal(PyObject *name) {
-    for (int i = 0; i < n_parameters; i++)
+int find_parameter(PyObject *name) {
+    int place = find_interned(name);
+    for (int i = 0; place < 0 && i < source_parameters && PyUnicode_Check(name); i++)
         if (PyUnicode_Compare(name, parameter_keys[i]) == 0)
-            return i;
-    return -1;
+            place = i;
+    return place;
 }
 
 bool read_plain_keywords(PyObject *const *values, PyObject *names, prt_source *source,
                          plain_options *options) {
-    double fields[n_parameters];
+    double fields[source_parameters];
     memcpy(fields, &default_source, sizeof fields);
     unsigned seen = 0;
     for (Py_ssize_t i = 0, n = names ? PyTuple_Size(names) : 0; i < n; i++) {
@@ -62,7 +61,7 @@ bool read_plain_keywords(PyObject *const *values, PyObject *names, prt_source *s
         int field = find_interned(name);
         if (field < 0 && options && read_plain_option(name, value, options))
             continue;
-        field = field < 0 ? find_equal(name) : field;
+        field = field < 0 ? find_parameter(name) : field;
         if (field < 0 || !read_plain_number(value, &fields[field]))
             return false;
         seen |= 1U << field;
@@ -88,7 +87,7 @@ static PyObject *pack_pycbc_source(PyObject *Py_UNUSED(module), PyObject *args) 
     if (!PyArg_ParseTuple(args, "O!dddd", &PyDict_Type, &given, &source.quadrupole1,
                           &source.quadrupole2, &source.antenna_plus, &source.antenna_cross))
         return NULL;
-    double fields[n_parameters];
+    double fields[source_parameters];
     memcpy(fields, &source, sizeof fields);
     for (size_t i = 0; i < offsetof(prt_source, quadrupole1) / sizeof(double); i++) {
         PyObject *value = PyDict_GetItem(given, parameter_keys[i]);
@@ -101,35 +100,6 @@ static PyObject *pack_pycbc_source(PyObject *Py_UNUSED(module), PyObject *args) 
         Py_DECREF(number);
     }
     return PyBytes_FromStringAndSize((const char *)fields, sizeof fields);
-}
-
-/* Interleaves columns of doubles into rows. A column of one value serves every row. Writing a
- * column at a time, as NumPy must, takes twice as long. */
-static PyObject *fill_rows(PyObject *Py_UNUSED(module), PyObject *args) {
-    enum { most_columns = n_parameters + 3 };
-    PyObject *given;
-    Py_buffer rows, columns[most_columns];
-    if (!PyArg_ParseTuple(args, "w*O!", &rows, &PyList_Type, &given))
-        return NULL;
-    Py_ssize_t width = PyList_Size(given), held = 0, steps[most_columns];
-    Py_ssize_t count = width ? rows.len / width / (Py_ssize_t)sizeof(double) : 0;
-    bool fit = width <= most_columns;
-    while (fit && held < width
-           && PyObject_GetBuffer(PyList_GetItem(given, held), &columns[held], PyBUF_SIMPLE) == 0) {
-        Py_ssize_t length = columns[held].len / (Py_ssize_t)sizeof(double);
-        fit = length == 1 || length == count;
-        steps[held++] = length > 1 ? (Py_ssize_t)sizeof(double) : 0;
-    }
-    double *to = rows.buf;
-    for (Py_ssize_t row = 0; fit && held == width && row < count; row++)
-        for (Py_ssize_t k = 0; k < width; k++)
-            memcpy(to++, (const char *)columns[k].buf + row * steps[k], sizeof *to);
-    while (held > 0)
-        PyBuffer_Release(&columns[--held]);
-    PyBuffer_Release(&rows);
-    if (!fit)
-        PyErr_SetString(PyExc_ValueError, "the columns do not fit the rows");
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
 
 int to_source(PyObject *packed, void *source) {
@@ -160,6 +130,5 @@ int to_phenomp_source(PyObject *values, void *source) {
 
 PyMethodDef source_functions[] = {
     {"pack_plain_source", AS_METHOD(pack_plain_source), METH_FASTCALL | METH_KEYWORDS, NULL},
-    {"fill_rows", fill_rows, METH_VARARGS, NULL},
     {"pack_pycbc_source", pack_pycbc_source, METH_VARARGS, NULL},
     {0}};

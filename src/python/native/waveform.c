@@ -6,7 +6,8 @@ static PyObject *fill_and_leave(PyObject *self, prt_model model, const prt_sourc
                                 const prt_phenomp_source *own, const plain_options *options) {
     prt_context *ctx = ((context_object *)self)->ctx;
     size_t n = grid_length(ctx);
-    PyObject *pair = pair_for(options, n), *order = ((context_object *)self)->order;
+    PyObject *pair = pair_for((context_object *)self, options, n),
+             *order = ((context_object *)self)->order;
     if (!pair)
         return leave_with(self, PRT_OK, NULL);
     PyObject *plus = PyTuple_GetItem(pair, 0), *cross = PyTuple_GetItem(pair, 1);
@@ -27,9 +28,9 @@ static PyObject *fill_and_leave(PyObject *self, prt_model model, const prt_sourc
     return leave_with(self, status, pair);
 }
 
-static PyObject *forward_to_python(PyObject *self, PyObject *const *args, Py_ssize_t n_args,
+static PyObject *forward_to_python(PyObject *owner, PyObject *const *args, Py_ssize_t n_args,
                                    PyObject *names) {
-    PyObject *method = PyObject_GetAttrString(self, "_general_waveform");
+    PyObject *method = PyObject_GetAttrString(owner, "_general_waveform");
     PyObject *positional = method ? PyTuple_New(n_args) : NULL;
     PyObject *keywords = positional ? PyDict_New() : NULL;
     for (Py_ssize_t i = 0; keywords && i < n_args; i++)
@@ -54,12 +55,33 @@ PyObject *context_waveform(PyObject *self, PyObject *const *args, Py_ssize_t n_a
     prt_source source;
     plain_options options = {0};
     if (n_args != 1 || !((context_object *)self)->grid
-        || !read_plain_keywords(args + 1, names, &source, &options))
+        || !read_plain_keywords(args + 1, names, &source, &options) || options.backend)
         return forward_to_python(self, args, n_args, names);
     prt_model model;
     return to_model(args[0], &model) && enter_context(self)
                ? fill_and_leave(self, model, &source, NULL, &options)
                : NULL;
+}
+
+/* phenomrt.waveform. Collecting its keywords in a Python function would take as long as a short
+ * waveform does. shared.py gives the module the two functions that this calls. */
+static PyObject *shared_waveform(PyObject *module, PyObject *const *args, Py_ssize_t n_args,
+                                 PyObject *names) {
+    prt_source source;
+    plain_options options = {0};
+    if (n_args != 2 || !read_plain_keywords(args + 2, names, &source, &options))
+        return forward_to_python(module, args, n_args, names);
+    PyObject *context_on = PyObject_GetAttrString(module, "_context_on");
+    PyObject *self = context_on
+                         ? PyObject_CallFunctionObjArgs(context_on, args[1], options.backend, NULL)
+                         : NULL;
+    Py_XDECREF(context_on);
+    prt_model model;
+    PyObject *pair = self && to_model(args[0], &model) && enter_context(self)
+                         ? fill_and_leave(self, model, &source, NULL, &options)
+                         : NULL;
+    Py_XDECREF(self);
+    return pair;
 }
 
 /* One packed source into new arrays. */
@@ -72,8 +94,7 @@ static PyObject *packed_waveform(PyObject *Py_UNUSED(module), PyObject *args) {
                           &single, &detector)
         || !enter_context(self))
         return NULL;
-    plain_options options = {
-        .dtype = single ? numpy.complex64 : NULL, .no_cross = !cross, .detector = detector};
+    plain_options options = {.single = single, .no_cross = !cross, .detector = detector};
     return fill_and_leave(self, model, &source, NULL, &options);
 }
 
@@ -210,12 +231,16 @@ static PyObject *address_of(PyObject *Py_UNUSED(module), PyObject *array) {
     return address;
 }
 
-PyMethodDef waveform_functions[] = {{"phenomp_waveform", phenomp_waveform, METH_VARARGS, NULL},
-                                    {"packed_waveform", packed_waveform, METH_VARARGS, NULL},
-                                    {"run", run, METH_VARARGS, NULL},
-                                    {"collect", collect, METH_VARARGS, NULL},
-                                    {"synchronize", synchronize, METH_O, NULL},
-                                    {"waveform_device", waveform_device, METH_VARARGS, NULL},
-                                    {"prepare_device", prepare_device, METH_VARARGS, NULL},
-                                    {"address_of", address_of, METH_O, NULL},
-                                    {0}};
+PyMethodDef waveform_functions[] = {
+    {"waveform", AS_METHOD(shared_waveform), METH_FASTCALL | METH_KEYWORDS,
+     "waveform($module, model, frequencies, *, backend='cpu', **parameters)\n--\n\n"
+     "(h_plus, h_cross) at frequencies in Hz, with the keywords of `Context.waveform`."},
+    {"phenomp_waveform", phenomp_waveform, METH_VARARGS, NULL},
+    {"packed_waveform", packed_waveform, METH_VARARGS, NULL},
+    {"run", run, METH_VARARGS, NULL},
+    {"collect", collect, METH_VARARGS, NULL},
+    {"synchronize", synchronize, METH_O, NULL},
+    {"waveform_device", waveform_device, METH_VARARGS, NULL},
+    {"prepare_device", prepare_device, METH_VARARGS, NULL},
+    {"address_of", address_of, METH_O, NULL},
+    {0}};

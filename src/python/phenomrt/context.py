@@ -1,7 +1,7 @@
 """The context: one arena, sized once, from which every waveform is computed."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -29,6 +29,18 @@ def _keep_results_mapped(bins: int) -> None:
     waveform.
     """
     np.empty(min(2 * bins * STRAIN_TYPES[0].itemsize, _LARGEST_HEAP_BLOCK), np.uint8)
+
+
+def _host_view(
+    owner: object, address: int, shape: tuple[int, ...], dtype: DTypeLike
+) -> NDArray[Any]:
+    layout = {
+        "version": 3,
+        "shape": shape,
+        "typestr": np.dtype(dtype).str,
+        "data": (address, False),
+    }
+    return np.asarray(SimpleNamespace(owner=owner, __array_interface__=layout))
 
 
 class Context(_core.Context):
@@ -77,7 +89,7 @@ class Context(_core.Context):
         with self.lock:
             if self._arena is not None:
                 _core.close(self)
-                vars(self).pop("_device_statuses", None)
+                vars(self).pop("_pinned_statuses", None)
 
     def __enter__(self) -> Self:
         return self
@@ -147,7 +159,7 @@ class Context(_core.Context):
         """`waveform` for one source in a precessing model's own parameters."""
         output = Output(out, dtype, scale, cross)
         with self.lock:
-            strain = output.arrays(np.empty, (self._require_length(),))
+            strain = output.arrays(partial(_core.empty_strain, self), (self._require_length(),))
             return _core.phenomp_waveform(self, model, source, *strain, scale)
 
     def submit(self, model: str, /, **arguments: Any) -> Job:
@@ -207,14 +219,11 @@ class Context(_core.Context):
         """
         with self.lock:
             shape = self._buffer_shape(rows, dtype, "buffer_rows")
-            layout = {"version": 3, "shape": shape, "typestr": np.dtype(dtype).str}
             plus, cross = (
-                SimpleNamespace(
-                    arena=self._arena, __array_interface__=layout | {"data": (at, False)}
-                )
-                for at in _core.arena_buffer(self, False, index)
+                _host_view(self._arena, address, shape, dtype)
+                for address in _core.arena_buffer(self, False, index)
             )
-            return np.asarray(plus), np.asarray(cross)
+            return plus, cross
 
     def device_buffer(
         self, *, rows: int | None = None, dtype: DTypeLike = np.complex128
@@ -253,20 +262,26 @@ class Context(_core.Context):
             raise ValueError("there are no frequencies yet: call set_frequencies")
         return self.n_frequencies
 
+    @cached_property
+    def _has_gpu(self) -> bool:
+        return self.info.gpu is not None
+
     def _require_gpu(self) -> None:
-        if self.info.gpu is None:
+        if not self._has_gpu:
             raise RuntimeError("this call needs a GPU, and the context has none")
 
     def _device_request(self, model: str, stream: int, arguments: dict[str, Any]) -> Request:
         self._require_gpu()
-        self.thresholds(model)  # which raises in a forked child, before any call into CUDA
+        _core.get_thresholds(self, model)  # raises in a forked child, before any call into CUDA
         request = Request(model, stream, **arguments)
         request.check_count(self.config.max_batch)
         return request
 
     @cached_property
-    def _device_statuses(self) -> DeviceArray:
-        return DeviceArray.empty(self.config.device, (self.config.max_batch,), np.int32)
+    def _pinned_statuses(self) -> NDArray[np.int32]:
+        count, dtype = self.config.max_batch, np.dtype(np.int32)
+        owner, address = _core.cuda_allocate(self.config.device, count * dtype.itemsize, True)
+        return _host_view(owner, address, (count,), dtype)
 
     def _buffer_shape(self, rows: int | None, dtype: DTypeLike, limit: str) -> tuple[int, ...]:
         n, count = self._require_length(), 1 if rows is None else rows

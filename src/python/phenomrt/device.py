@@ -18,18 +18,41 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 
-def _borrow_statuses(ctx: "Context", request: Request, stream: int, wait: bool) -> Borrowed | None:
-    """The caller's array, or the context's own if the call is to check them."""
-    shape, statuses = (request.sources.count,), request.statuses
-    if statuses is None and not wait:
-        return None
-    if statuses is None:
-        room = ctx._device_statuses
-        statuses = DeviceArray(room, room.address, room.device, shape, np.int32)
-    borrowed = borrow_to_write("statuses", statuses, stream, shape)
-    if borrowed.dtype != np.int32:
-        raise ValueError("statuses must hold int32")
-    return borrowed
+class _Statuses:
+    """The caller's array on the GPU; or the context's pinned one, if the call is to check them."""
+
+    def __init__(self, ctx: "Context", request: Request, stream: int, wait: bool) -> None:
+        self._ctx, self._request, self._stream, self._wait = ctx, request, stream, wait
+        self._callers: Borrowed | None = None
+        self._own: NDArray[np.int32] | None = None
+        self.address: int | None = None
+        count = request.sources.count
+        if request.statuses is not None:
+            self._callers = borrow_to_write("statuses", request.statuses, stream, (count,))
+            if self._callers.dtype != np.int32:
+                raise ValueError("statuses must hold int32")
+            self.address = self._callers.address
+        elif wait:
+            self._own = ctx._pinned_statuses[:count]
+            self.address = _core.address_of(self._own)
+
+    def fill(self, outcome: NDArray[np.int32]) -> None:
+        """Takes the statuses of work that was done on the host."""
+        if self._callers:
+            self._callers.upload(outcome)
+        if self._own is not None:
+            self._own[:] = outcome
+
+    def conclude(self, dtype: np.dtype[Any], *results: Any) -> None:
+        """Waits and checks, or makes the later readers of the results wait."""
+        if self._wait:
+            _core.cuda_synchronize(self._ctx.config.device, self._stream)
+            if self._own is not None:
+                raise_if_invalid(self._ctx, self._request, self._own, dtype)
+            return
+        for array in (*results, self._request.statuses):
+            if isinstance(array, DeviceArray):
+                array.written_on(self._stream)
 
 
 def _when_free(ctx: "Context", enqueue: Callable[[], _Result]) -> _Result:
@@ -41,20 +64,8 @@ def _when_free(ctx: "Context", enqueue: Callable[[], _Result]) -> _Result:
         return enqueue()
 
 
-def _mark_written(stream: int, *arrays: Any) -> None:
-    for array in arrays:
-        if isinstance(array, DeviceArray):
-            array.written_on(stream)
-
-
-def _await(ctx: "Context", request: Request, statuses: Borrowed, dtype: np.dtype[Any]) -> None:
-    outcome = statuses.download()
-    if request.statuses is None:
-        raise_if_invalid(ctx, request, outcome, dtype)
-
-
 def _through_host(
-    ctx: "Context", request: Request, rows: list[Borrowed], statuses: Borrowed | None
+    ctx: "Context", request: Request, rows: list[Borrowed], statuses: _Statuses
 ) -> None:
     """The kernels write in ascending order only. Any other order is restored on the host."""
     outcome = np.zeros(request.sources.count, np.int32)
@@ -69,8 +80,7 @@ def _through_host(
     )
     for borrowed, result in zip(rows, strain, strict=False):
         borrowed.upload(result)
-    if statuses:
-        statuses.upload(outcome)
+    statuses.fill(outcome)
 
 
 def waveform(ctx: "Context", request: Request, stream: int, wait: bool) -> tuple[Any, Any]:
@@ -84,7 +94,7 @@ def waveform(ctx: "Context", request: Request, stream: int, wait: bool) -> tuple
     plus, last = rows[0], rows[-1]
     if plus.dtype not in STRAIN_TYPES or (plus.dtype, plus.stride) != (last.dtype, last.stride):
         raise ValueError("out must hold complex128 or complex64, with the same dtype and strides")
-    statuses = _borrow_statuses(ctx, request, stream, wait)
+    statuses = _Statuses(ctx, request, stream, wait)
     if not sources.count:
         return strain
 
@@ -99,18 +109,15 @@ def waveform(ctx: "Context", request: Request, stream: int, wait: bool) -> tuple
             sources.count,
             plus.address,
             last.address if len(rows) == 2 else None,
-            plus.dtype == np.complex64,
+            plus.dtype == STRAIN_TYPES[1],
             plus.stride,
             request.output.scale,
             request.detector,
-            statuses.address if statuses else None,
+            statuses.address,
             stream,
         )
         _when_free(ctx, enqueue)
-    if wait and statuses:
-        _await(ctx, request, statuses, plus.dtype)
-    else:
-        _mark_written(stream, *strain, request.statuses)
+    statuses.conclude(plus.dtype, *strain)
     return strain
 
 
@@ -124,7 +131,7 @@ def prepare(
     sources = request.sources
     shape = sources.count, _core.PREPARED_BYTES // np.dtype(np.float64).itemsize
     prepared = DeviceArray.empty(ctx.config.device, shape, np.float64)
-    statuses = _borrow_statuses(ctx, request, stream, wait)
+    statuses = _Statuses(ctx, request, stream, wait)
     enqueue = partial(
         _core.prepare_device,
         ctx,
@@ -132,12 +139,9 @@ def prepare(
         sources.address,
         sources.count,
         prepared.address,
-        statuses.address if statuses else None,
+        statuses.address,
         stream,
     )
     tables = _when_free(ctx, enqueue)
-    if wait and statuses:
-        _await(ctx, request, statuses, STRAIN_TYPES[0])
-    else:
-        _mark_written(stream, prepared, request.statuses)
+    statuses.conclude(STRAIN_TYPES[0], prepared)
     return prepared, np.frombuffer(tables, np.uint64)

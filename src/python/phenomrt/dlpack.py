@@ -19,9 +19,8 @@ def _dlpack_type(dtype: np.dtype[Any]) -> tuple[int, int]:
     return _TYPE_CODES[dtype.kind], 8 * dtype.itemsize
 
 
-_DTYPES = {
-    _dlpack_type(t): t for t in map(np.dtype, ("int32", "float64", "complex64", "complex128"))
-}
+_TYPES = frozenset(map(np.dtype, ("int32", "float64", "complex64", "complex128")))
+_DTYPES = {_dlpack_type(dtype): dtype for dtype in _TYPES}
 
 
 def stream_handle(stream: Any) -> int:
@@ -71,6 +70,11 @@ class DeviceArray:
         """Makes later readers wait for the work that is now on this stream."""
         self._written = _core.cuda_record(self.device, stream)
 
+    def read_on(self, stream: int) -> None:
+        """Makes this stream wait for the work that writes the array."""
+        if self._written is not None:
+            _core.cuda_wait(self.device, stream, self._written)
+
     def __dlpack_device__(self) -> tuple[int, int]:
         return CUDA, self.device
 
@@ -85,8 +89,8 @@ class DeviceArray:
         device = self.__dlpack_device__()
         if copy or (dl_device is not None and tuple(dl_device) != device):
             raise BufferError("a DeviceArray is only shared in place: its numpy() makes a copy")
-        if self._written is not None and stream != _NO_SYNCHRONISATION:
-            _core.cuda_wait(self.device, stream or DEFAULT_STREAM, self._written)
+        if stream != _NO_SYNCHRONISATION:
+            self.read_on(stream or DEFAULT_STREAM)
         return _core.make_dlpack(self, self.address, device, _dlpack_type(self.dtype), self.shape)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -99,7 +103,7 @@ class DeviceArray:
 class Borrowed(NamedTuple):
     """Some library's GPU array of contiguous rows, ready for use on a stream."""
 
-    capsule: object
+    owner: object
     address: int
     device: int
     stream: int
@@ -128,6 +132,10 @@ class Borrowed(NamedTuple):
 
 def borrow(name: str, array: Any, stream: int) -> Borrowed:
     """Describes an array, whose library makes `stream` wait for its pending work."""
+    if type(array) is DeviceArray and array.dtype in _TYPES and 0 < len(array.shape) < 3:
+        array.read_on(stream)
+        shape = array.shape
+        return Borrowed(array, array.address, array.device, stream, array.dtype, shape, shape[-1])
     if not is_on_gpu(array):
         raise TypeError(f"{name} must be an array on the GPU, with DLPack support")
     capsule = array.__dlpack__(stream=stream)

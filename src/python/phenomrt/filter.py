@@ -34,7 +34,7 @@ class FilterResult(NamedTuple):
 
 
 def _address(array: NDArray[Any] | None) -> int | None:
-    return None if array is None else array.ctypes.data
+    return None if array is None else _core.address_of(array)
 
 
 class MatchedFilter(Component):
@@ -145,7 +145,7 @@ class MatchedFilter(Component):
         step = max(_MOST_PEAKS_PER_CALL // most_peaks, 1)
         sigma, statuses = np.empty(count), np.empty(count, np.int32)
         snr = np.empty((count, self.n_samples), np.complex64) if series else None
-        room, peaks = np.empty(min(step, count) * most_peaks, PEAK), []
+        room, peaks = np.empty(min(step, count) * most_peaks, PEAK), bytearray()
         with self._ctx.lock:
             for first in range(0, count or 1, step):
                 templates, *arrays = (
@@ -158,9 +158,10 @@ class MatchedFilter(Component):
                 if failure and strict:
                     failed = first + np.flatnonzero(statuses[first : first + step])[0]
                     raise _core.SourceError(f"template {failed}:{failure.partition(':')[2]}")
-                room["template"][:found] += first
-                peaks.append(room[:found].copy())
-        return FilterResult(np.concatenate(peaks), sigma, statuses, snr)
+                if first:
+                    room["template"][:found] += first
+                peaks += room[:found].tobytes()  # NumPy would join them field by field
+        return FilterResult(np.frombuffer(peaks, PEAK).copy(), sigma, statuses, snr)
 
 
 def _templates(sources: Any = None, **parameters: Any) -> NDArray[np.float64]:

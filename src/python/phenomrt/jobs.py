@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, nullcontext, suppress
 from enum import IntEnum
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,6 +36,8 @@ def raise_if_invalid(
 
     A batch keeps only statuses, so the source is run again for the C library's message.
     """
+    if not np.count_nonzero(statuses):
+        return
     batch = bool(request.sources.shape)
     failed = np.flatnonzero(statuses == Status.INVALID if batch else statuses)
     if not len(failed):
@@ -81,7 +84,7 @@ class Job:
             self._await_gpu_sources()
         with ctx.lock:
             shape = (*sources.shape, ctx._require_length())
-            self._strain: Strain = request.output.arrays(np.empty, shape)
+            self._strain: Strain = request.output.arrays(partial(_core.empty_strain, ctx), shape)
             self._order = ctx._order
             with self._tolerating_a_batch():
                 self._ticket = _core.run(

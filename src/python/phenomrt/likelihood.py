@@ -23,7 +23,7 @@ from .likelihood_data import (
     RoqData,
 )
 from .locks import fork_safe_lock
-from .sources import ANTENNA_PATTERNS, PARAMETERS, real_array, rows_from, source_columns
+from .sources import ANTENNA_PATTERNS, PARAMETERS, pack_rows, real_array
 
 __all__ = [
     "BinnedData",
@@ -154,15 +154,14 @@ class Likelihood(Component):
     ) -> Evaluation:
         if parameters.keys() & ANTENNA_PATTERNS:
             raise TypeError("a likelihood finds the antenna patterns from ra, dec and psi")
-        columns, shape = source_columns(parameters)
-        sky = [real_array(*item) for item in {"ra": ra, "dec": dec, "psi": psi}.items()]
-        errors = None if calibration is None else real_array("calibration", calibration)
-        shape = np.broadcast_shapes(
-            shape, *map(np.shape, sky), () if errors is None else errors.shape[:-3]
-        )
-        result, failure = self.run(model, rows_from(columns, shape, *sky), errors, overlaps)
+        points, errors = pack_rows(parameters, ra=ra, dec=dec, psi=psi), None
+        if calibration is not None:
+            errors = real_array("calibration", calibration)
+            shape = np.broadcast_shapes(points.shape[:-1], errors.shape[:-3])
+            points = np.broadcast_to(points, (*shape, POINT_DOUBLES))
+        result, failure = self.run(model, points, errors, overlaps)
         if failure and strict:
-            raise _core.SourceError(failure if shape else failure.partition(": ")[2])
+            raise _core.SourceError(failure if points.ndim > 1 else failure.partition(": ")[2])
         return result
 
     def run(
@@ -190,11 +189,11 @@ class Likelihood(Component):
             failure = _core.log_likelihoods(
                 self._ctx,
                 model,
-                points.ctypes.data,
+                _core.address_of(points),
                 ratios.size,
-                None if calibration is None else calibration.ctypes.data,
-                ratios.ctypes.data,
-                products.ctypes.data if overlaps else None,
-                statuses.ctypes.data,
+                None if calibration is None else _core.address_of(calibration),
+                _core.address_of(ratios),
+                _core.address_of(products) if overlaps else None,
+                _core.address_of(statuses),
             )
         return Evaluation(ratios[()], products["h_d"], products["h_h"], statuses[()]), failure

@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from .dlpack import DEFAULT_STREAM, Borrowed, borrow, is_on_gpu
-from .sources import ANTENNA_PATTERNS, check_packed_shape, pack_sources, real_array
+from .sources import ANTENNA_PATTERNS, check_packed_shape, pack_rows, real_array
 
 STRAIN_TYPES = (np.dtype(np.complex128), np.dtype(np.complex64))
 
@@ -56,7 +56,7 @@ class Sources:
     def __init__(self, packed: Any, parameters: dict[str, Any], stream: int) -> None:
         self._rows: NDArray[np.float64] | Borrowed
         if packed is None:
-            self._rows = pack_sources(**parameters)
+            self._rows = pack_rows(parameters)
         elif parameters:
             raise TypeError(f"give sources or parameters ({', '.join(parameters)}), not both")
         elif is_on_gpu(packed):
@@ -97,8 +97,9 @@ class Request:
         statuses: Any = None,
         **parameters: Any,
     ) -> None:
-        given = [parameters.get(name) is not None for name in ANTENNA_PATTERNS]
-        if sources is None and given != [bool(detector)] * 2:
+        if sources is None and any(
+            (parameters.get(name) is None) == bool(detector) for name in ANTENNA_PATTERNS
+        ):
             raise TypeError("antenna_plus, antenna_cross and detector=True go together")
         self.model, self.detector, self.statuses = model, detector, statuses
         self.sources = Sources(sources, parameters, stream)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import _core
 from .context import Context
 from .jobs import Job, Strain
 from .request import Request
@@ -63,8 +64,13 @@ def context_on(frequencies: ArrayLike, backend: str = "cpu") -> Context:
     return ctx
 
 
-def waveform(
+def _general_waveform(
     model: str, frequencies: ArrayLike, *, backend: str = "cpu", **parameters: Any
 ) -> Strain:
-    """(h_plus, h_cross) at frequencies in Hz, with the keywords of `Context.waveform`."""
+    """Takes the calls of `waveform` that are more than one source in plain numbers."""
     return context_on(frequencies, backend).waveform(model, **parameters)
+
+
+# The extension module's function calls these two.
+vars(_core).update(_context_on=context_on, _general_waveform=_general_waveform)
+waveform = _core.waveform

@@ -13,7 +13,6 @@ MODELS: tuple[str, ...] = tuple(map(str, takewhile(bool, map(_core.model_name, c
 PARAMETERS: tuple[str, ...] = tuple(_core.SOURCE_DEFAULTS)
 ANTENNA_PATTERNS = ("antenna_plus", "antenna_cross")
 
-_DEFAULT_COLUMNS = {name: np.array([value]) for name, value in _core.SOURCE_DEFAULTS.items()}
 # Astropy's names for the units, by the name that `real_array` is given.
 _UNITS = (
     dict.fromkeys((*PARAMETERS, "calibration"), "")
@@ -80,7 +79,7 @@ def real_array(name: str, value: Any) -> NDArray[Any]:
 
 
 def _column(name: str, value: Any) -> NDArray[Any]:
-    if name not in _DEFAULT_COLUMNS:
+    if name not in PARAMETERS:
         raise TypeError(f"there is no parameter {name!r}: they are {', '.join(PARAMETERS)}")
     array = real_array(name, value)
     if array.ndim > 1:
@@ -88,7 +87,7 @@ def _column(name: str, value: Any) -> NDArray[Any]:
     return array
 
 
-def source_columns(
+def _source_columns(
     parameters: Mapping[str, Any],
 ) -> tuple[dict[str, NDArray[Any]], tuple[int, ...]]:
     """The parameters that are given, as arrays, and the shape that they share."""
@@ -104,16 +103,25 @@ def source_columns(
     return columns, shapes.pop() if shapes else ()
 
 
-def rows_from(
-    columns: dict[str, NDArray[Any]], shape: tuple[int, ...], *more: NDArray[Any]
-) -> NDArray[np.float64]:
-    """Rows of `PARAMETERS`, followed by any more columns."""
-    every = [*(_DEFAULT_COLUMNS | columns).values(), *more]
-    if len(shape) > 1:
-        every = [np.broadcast_to(column, shape) for column in every]
-    rows = np.empty((*shape, len(every)))
-    _core.fill_rows(rows, [np.ascontiguousarray(column, float) for column in every])
-    return rows
+def pack_rows(parameters: dict[str, Any], **more: Any) -> NDArray[np.float64]:
+    """Rows of `PARAMETERS`, followed by any more columns, which may have several dimensions."""
+    rows: NDArray[np.float64] | None = _core.pack_plain_rows(parameters, more)
+    if rows is not None:
+        return rows
+    columns, shape = _source_columns(parameters)
+    more = {name: real_array(name, value) for name, value in more.items()}
+    shape = np.broadcast_shapes(shape, *(column.shape for column in more.values()))
+
+    def plain(column: NDArray[Any]) -> Any:
+        if not column.ndim:
+            return float(column)
+        whole = column if column.shape == shape else np.broadcast_to(column, shape)
+        return np.require(whole.reshape(-1), float, "A")
+
+    packed: NDArray[np.float64] = _core.pack_plain_rows(
+        *({name: plain(column) for name, column in each.items()} for each in (columns, more))
+    )
+    return packed.reshape(*shape, packed.shape[-1])
 
 
 def pack_sources(**parameters: Any) -> NDArray[np.float64]:
@@ -122,7 +130,7 @@ def pack_sources(**parameters: Any) -> NDArray[np.float64]:
     Numbers and arrays of one length may be mixed. With no array the result is a single row, of one
     dimension. A parameter that is None takes its default.
     """
-    return rows_from(*source_columns(parameters))
+    return pack_rows(parameters)
 
 
 def pack_one(parameters: Mapping[str, Any]) -> bytes | NDArray[np.float64]:
