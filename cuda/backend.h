@@ -45,11 +45,13 @@ prt_status prt_cuda_tabulate(prt_context *ctx);
 /* Readies a new stream, with a kernel and arguments that do nothing. */
 prt_status prt_cuda_run_lap(prt_context *ctx, const void *kernel, void *arguments,
                             cudaStream_t stream);
+/* Copies into pinned memory what the GPU is about to read. */
+void prt_cuda_stage(const prt_context *ctx, void *pinned, const void *given, size_t bytes);
 /* Prepares the next run of sources, from `row` on, and sets its length in `to->count`. `to` gives
  * the run's own `prepared` and `statuses`. `copies` is where to copy the batch's sources first, or
- * NULL. */
+ * NULL. `ahead` tells if the caller goes on to the next run without waiting for this one. */
 prt_status prt_cuda_prepare_run(prt_context *ctx, const job *j, size_t row, prt_source *copies,
-                                prepare_arguments *to, cudaStream_t stream);
+                                bool ahead, prepare_arguments *to, cudaStream_t stream);
 prt_status prt_cuda_prepare(prt_context *ctx, const job *j, prepare_arguments run,
                             cudaStream_t stream);
 prt_status prt_cuda_store_single(prt_context *ctx, const job *j, const prt_prepared *on_host,

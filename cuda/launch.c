@@ -36,16 +36,27 @@ prt_status prt_cuda_tabulate(prt_context *ctx) {
     return prt_cuda_finish_stream(ctx, queue);
 }
 
+/* The GPU reads from memory far sooner than from the CPU's cache. */
+void prt_cuda_stage(const prt_context *ctx, void *pinned, const void *given, size_t bytes) {
+    const size_t worth_a_fence = 16384;
+    if (bytes >= worth_a_fence)
+        ctx->kernels->copy(pinned, given, bytes);
+    else
+        memcpy(pinned, given, bytes);
+}
+
 /* Sources that the CPU must copy go in growing runs, so that the GPU works during all but the first
  * copy. */
 prt_status prt_cuda_prepare_run(prt_context *ctx, const job *j, size_t row, prt_source *copies,
-                                prepare_arguments *to, cudaStream_t stream) {
+                                bool ahead, prepare_arguments *to, cudaStream_t stream) {
     const size_t first_run = 1024;
     to->sources = j->sources + row;
     to->count = at_most(j->count - row, ctx->gpu.prepared_capacity);
-    if (copies) {
+    if (copies && ahead)
         to->count = at_most(to->count, first_run + 3 * row);
-        to->sources = memcpy(copies + row, to->sources, to->count * sizeof *copies);
+    if (copies) {
+        prt_cuda_stage(ctx, copies + row, to->sources, to->count * sizeof *copies);
+        to->sources = copies + row;
     }
     return prt_cuda_prepare(ctx, j, *to, stream);
 }

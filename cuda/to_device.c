@@ -32,7 +32,7 @@ static prt_status launch_all(prt_context *ctx, const job *j, const device_reques
         prepare_arguments run = {.prepared =
                                      request->prepared ? request->prepared + row : queue->prepared,
                                  .statuses = request->statuses ? request->statuses + row : NULL};
-        TRY(prt_cuda_prepare_run(ctx, j, row, copy_sources ? queue->sources : NULL, &run,
+        TRY(prt_cuda_prepare_run(ctx, j, row, copy_sources ? queue->sources : NULL, true, &run,
                                  request->stream));
         rows = run.count;
         if (request->prepared)

@@ -152,8 +152,8 @@ prt_status prt_cuda_run_batch(prt_context *ctx, job *j, gpu_queue **started) {
     j->gpu_statuses = queue->statuses;
     for (size_t row = 0, rows = 0; row < j->count; row += rows) {
         prepare_arguments run = {.prepared = queue->prepared, .statuses = queue->statuses + row};
-        TRY(prt_cuda_prepare_run(ctx, j, row, j->sources_on_device ? NULL : queue->sources, &run,
-                                 queue->stream));
+        TRY(prt_cuda_prepare_run(ctx, j, row, j->sources_on_device ? NULL : queue->sources,
+                                 j->pinned, &run, queue->stream));
         rows = run.count;
         delivery d = {j,
                       queue->prepared,

@@ -16,7 +16,8 @@ static size_t default_group(size_t n_samples) {
 
 /* One stream's memory and plan. */
 typedef struct {
-    filter_group group; /* `series` is also the transform's work area */
+    filter_group group;  /* `series` is also the transform's work area */
+    prt_source *sources; /* pinned */
     prt_prepared *prepared;
     transform transform;
 } line;
@@ -30,9 +31,11 @@ typedef struct gpu_filter {
     line lines[most_lines];
 } gpu_filter;
 
-static line take_line(arena_block *device, const prt_filter_limits *limits, size_t templates) {
+static line take_line(arena_block *host, arena_block *device, const prt_filter_limits *limits,
+                      size_t templates) {
     line l = {0};
     filter_group *g = &l.group;
+    l.sources = take(host, templates, sizeof *l.sources);
     g->prepared = l.prepared = take(device, templates, sizeof *l.prepared);
     g->rows = take(device, templates * limits->n_samples, sizeof *g->rows);
     g->series = take(device, templates * limits->n_samples, sizeof *g->series);
@@ -54,7 +57,7 @@ static void lay_out(filter_state *f, const prt_config *config, arena_block *host
     gpu.tiles = take(device, tile_count(limits), sizeof *gpu.tiles);
     gpu.kept = take(device, limits->max_kept, limits->n_samples / 2 * sizeof *gpu.kept);
     for (size_t i = 0; i < f->lines; i++)
-        gpu.lines[i] = take_line(device, limits, gpu.group_size);
+        gpu.lines[i] = take_line(host, device, limits, gpu.group_size);
     f->gpu = take(host, 1, sizeof gpu);
     if (f->gpu)
         *f->gpu = gpu;
@@ -124,10 +127,13 @@ static prt_status load_on_device(prt_context *ctx, filter_state *f) {
 }
 
 static prt_status prepare(prt_context *ctx, const filter_state *f, const filter_round *round) {
+    const line *l = &f->gpu->lines[round->line];
+    prt_cuda_stage(ctx, l->sources, round->job->sources + round->first,
+                   round->count * sizeof *l->sources);
     return prt_cuda_prepare(ctx, round->job,
-                            (prepare_arguments){.sources = round->memory.templates,
+                            (prepare_arguments){.sources = l->sources,
                                                 .count = round->count,
-                                                .prepared = f->gpu->lines[round->line].prepared,
+                                                .prepared = l->prepared,
                                                 .statuses = round->memory.statuses},
                             stream_of(ctx, round->line));
 }

@@ -24,10 +24,11 @@ enum { point_threads = 64 };
 const void *prt_project_kernel(void);
 
 /* A warp per chunk of each point. Warps that run together take the same chunk, so its weights stay
- * in the L1 cache. Dynamic shared memory holds each warp's splines. With few detectors and no
- * calibration, most kinds of sum have a kernel of their own; `plain_detectors` is otherwise 0. */
-enum { sum_warps = 4, sum_threads = sum_warps * group_nodes, most_plain_detectors = 3 };
-const void *prt_sum_kernel(prt_model model, summation how, size_t plain_detectors);
+ * in the L1 cache. Dynamic shared memory holds each warp's splines. The common kinds of sum
+ * have kernels of their own. The second function lists them all, and then gives NULL. */
+enum { sum_warps = 4, sum_threads = sum_warps * group_nodes };
+const void *prt_sum_kernel(prt_model model, summation how, size_t detectors, bool calibrated);
+const void *prt_nth_sum_kernel(size_t index);
 
 /* A block for each detector of each point. It adds their chunks up, into the first. */
 enum { gather_threads = 32 };

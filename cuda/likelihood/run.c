@@ -17,14 +17,8 @@ static prt_status try_kernels(prt_context *ctx, const likelihood_slot *slot) {
     likelihood_arguments a = {0};
     struct cudaFuncAttributes attributes;
     CUDA_TRY(ctx, cudaFuncGetAttributes(&attributes, prt_conclude_kernel(true)));
-    for (prt_model model = 0; model < PRT_MODEL_COUNT; model++) {
-        const void *general = prt_sum_kernel(model, along_grid, 0);
-        LAUNCH(general, 1, sum_threads, 0);
-        for (size_t plain = 1; plain <= most_plain_detectors; plain++)
-            for (summation how = along_grid; how <= roq_linear; how++)
-                if (prt_sum_kernel(model, how, plain) != general)
-                    LAUNCH(prt_sum_kernel(model, how, plain), 1, sum_threads, 0);
-    }
+    for (size_t i = 0; prt_nth_sum_kernel(i); i++)
+        LAUNCH(prt_nth_sum_kernel(i), 1, sum_threads, 0);
     LAUNCH(prt_gather_kernel(), 1, gather_threads, 0);
     return PRT_OK;
 }
@@ -67,8 +61,8 @@ static prt_status copy_and_wait(prt_context *ctx, void *device, const void *host
 
 static prt_status stage(prt_context *ctx, const likelihood_slot *slot, void *device, void *pinned,
                         const void *given, size_t bytes) {
-    CUDA_TRY(ctx, cudaMemcpyAsync(device, memcpy(pinned, given, bytes), bytes,
-                                  cudaMemcpyHostToDevice, slot->stream));
+    prt_cuda_stage(ctx, pinned, given, bytes);
+    CUDA_TRY(ctx, cudaMemcpyAsync(device, pinned, bytes, cudaMemcpyHostToDevice, slot->stream));
     return PRT_OK;
 }
 
@@ -116,8 +110,7 @@ static prt_status start_run(prt_context *ctx, const likelihood_job *j, const lik
                                              .statuses = slot->source_statuses},
                          slot->stream));
     size_t pieces = spline_nodes ? sum_warps * detectors * (spline_nodes - 1) : 0;
-    size_t plain = !spline_nodes && detectors <= most_plain_detectors ? detectors : 0;
-    LAUNCH(prt_sum_kernel(j->recipe.model, a.data.how, plain),
+    LAUNCH(prt_sum_kernel(j->recipe.model, a.data.how, detectors, spline_nodes > 0),
            steps_of(count * a.data.chunks, sum_warps), sum_threads, pieces * sizeof(spline_piece));
     if (a.data.chunks >= many_chunks) {
         LAUNCH(prt_gather_kernel(), count * detectors, gather_threads, 0);

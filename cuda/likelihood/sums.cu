@@ -79,25 +79,31 @@ PRT_INLINE void sum_nodes(prt_model model, unsigned detectors, const likelihood_
     }
 }
 
-/* Gives each kind of sum a loop of its own, since `form` is a constant. */
-PRT_INLINE void sum_plain_nodes(prt_model model, unsigned detectors, summation form,
-                                const likelihood_arguments &a, size_t point, node_chunk chunk,
-                                const warp_memory &own, lane_sums *sums) {
-    if (form == roq_linear && chunk.how == roq_quadratic) {
+/* What a kernel knows when it is compiled. With 0 detectors it knows nothing, and does any sum. */
+struct sum_kind {
+    unsigned detectors;
+    summation how;
+    bool calibrated;
+};
+
+/* Tells the compiler the chunk's kind of sum, where the kernel knows it. */
+PRT_INLINE void sum_nodes_as(prt_model model, sum_kind kind, unsigned detectors,
+                             const likelihood_arguments &a, size_t point, node_chunk chunk,
+                             const warp_memory &own, const spline_piece *splines, lane_sums *sums) {
+    if (kind.how == roq_linear && chunk.how == roq_quadratic) {
         chunk.how = roq_quadratic;
-        sum_nodes(model, detectors, a, point, chunk, own, NULL, sums, false);
+        sum_nodes(model, detectors, a, point, chunk, own, splines, sums, false);
     } else {
-        chunk.how = form;
-        sum_nodes(model, detectors, a, point, chunk, own, NULL, sums, true);
+        chunk.how = kind.detectors ? kind.how : chunk.how;
+        sum_nodes(model, detectors, a, point, chunk, own, splines, sums, true);
     }
 }
 
-/* `form` is read only if `plain` is not 0. */
-PRT_INLINE void sum_chunk(prt_model model, unsigned plain, summation form,
-                          const likelihood_arguments &a) {
+PRT_INLINE void sum_chunk(prt_model model, sum_kind kind, const likelihood_arguments &a) {
     __shared__ warp_memory memory[sum_warps];
     extern __shared__ spline_piece all_splines[];
-    const unsigned detectors = plain ? plain : (unsigned)a.data.network.n_detectors;
+    const unsigned detectors =
+        kind.detectors ? kind.detectors : (unsigned)a.data.network.n_detectors;
     const unsigned count = (unsigned)a.batch.count, task = blockIdx.x * sum_warps + own_warp();
     if (task >= count * a.data.chunks)
         return;
@@ -107,16 +113,15 @@ PRT_INLINE void sum_chunk(prt_model model, unsigned plain, summation form,
     if (a.seen[point].status == PRT_OK) {
         node_chunk chunk = chunk_of(&a.data, &a.seen[point], index);
         spline_piece *splines = NULL;
-        if (!plain && a.batch.calibration)
+        if (kind.detectors ? kind.calibrated : a.batch.calibration != NULL) {
             splines = all_splines + own_warp() * detectors * (a.data.network.calibration_nodes - 1);
+            __builtin_assume(splines != NULL);
+        }
         if (chunk.begin < chunk.end
             && a.data.tables.f_hz[chunk.set->first + chunk.begin] <= a.prepared[point].last_hz) {
             warp_memory &own = memory[own_warp()];
             set_up_warp(a, point, chunk, own, splines);
-            if (plain)
-                sum_plain_nodes(model, plain, form, a, point, chunk, own, sums);
-            else
-                sum_nodes(model, detectors, a, point, chunk, own, splines, sums, true);
+            sum_nodes_as(model, kind, detectors, a, point, chunk, own, splines, sums);
         }
     }
     FOR_EACH_DETECTOR(d) {
@@ -128,31 +133,38 @@ PRT_INLINE void sum_chunk(prt_model model, unsigned plain, summation form,
 }
 
 /* As many blocks share a multiprocessor as can without spilling registers. */
-template <prt_model model, unsigned plain = 0, summation form = along_grid>
-static __global__ __launch_bounds__(sum_threads, plain &&form == along_grid ? 6 : 5) void sum(
-    const __grid_constant__ likelihood_arguments a) {
-    sum_chunk(model, plain, form, a);
+template <prt_model model, unsigned detectors, summation how, bool calibrated,
+          int blocks = (detectors > 0) && how == along_grid && !calibrated ? 6 : 5>
+static __global__
+__launch_bounds__(sum_threads, blocks) void sum(const __grid_constant__ likelihood_arguments a) {
+    sum_chunk(model, {detectors, how, calibrated}, a);
 }
 
-template <prt_model model, summation form> static const void *plain_kernel(size_t detectors) {
-    void (*const kernels[most_plain_detectors])(likelihood_arguments) = {
-        sum<model, 1, form>, sum<model, 2, form>, sum<model, 3, form>};
-    return (const void *)kernels[detectors - 1];
+#define KERNEL(id, ...)                                                                            \
+    { id, {__VA_ARGS__}, sum<id, __VA_ARGS__> }
+#define FOR_FEW(id, ...)                                                                           \
+    KERNEL(id, 1, __VA_ARGS__), KERNEL(id, 2, __VA_ARGS__), KERNEL(id, 3, __VA_ARGS__)
+#define KERNELS(id, ...)                                                                           \
+    FOR_FEW(id, along_grid, false), FOR_FEW(id, along_grid, true), FOR_FEW(id, over_nodes, false), \
+        FOR_FEW(id, over_edges, false), FOR_FEW(id, roq_linear, false),                            \
+        KERNEL(id, 0, along_grid, false),
+
+static const struct {
+    prt_model model;
+    sum_kind kind;
+    void (*function)(likelihood_arguments);
+} kernels[] = {PRT_MODELS(KERNELS)};
+
+const void *prt_sum_kernel(prt_model model, summation how, size_t detectors, bool calibrated) {
+    for (const auto &k : kernels) {
+        bool suits =
+            k.kind.detectors == detectors && k.kind.how == how && k.kind.calibrated == calibrated;
+        if (k.model == model && (suits || k.kind.detectors == 0))
+            return (const void *)k.function;
+    }
+    return NULL;
 }
 
-template <prt_model model> static const void *kernel_for(summation how, size_t plain) {
-    if (plain && how == along_grid)
-        return plain_kernel<model, along_grid>(plain);
-    if (plain && how == over_nodes)
-        return plain_kernel<model, over_nodes>(plain);
-    if (plain && how == over_edges)
-        return plain_kernel<model, over_edges>(plain);
-    if (plain && how == roq_linear)
-        return plain_kernel<model, roq_linear>(plain);
-    return (const void *)sum<model>;
-}
-
-const void *prt_sum_kernel(prt_model model, summation how, size_t plain_detectors) {
-#define ENTRY(id, ...) model == id ? kernel_for<id>(how, plain_detectors):
-    return PRT_MODELS(ENTRY) NULL;
+const void *prt_nth_sum_kernel(size_t index) {
+    return index < sizeof kernels / sizeof *kernels ? (const void *)kernels[index].function : NULL;
 }

@@ -125,6 +125,8 @@ PRT_INLINE fault admit_source(prt_source *s, const recipe *r) {
         s->f_ref_hz = r->grid.uniform ? r->grid.spacing.f_min_hz : r->grid.lowest_hz;
     if (r->grid.uniform && (r->traits & shifted_by_epoch))
         s->time_shift_s += epoch_rounding(r->grid.spacing.delta_f_hz);
+    if (r->at_one_mpc)
+        s->distance_mpc = 1;
     if (!r->detector)
         s->antenna_plus = 1, s->antenna_cross = 0;
     return f;

@@ -15,6 +15,7 @@ typedef struct {
     unsigned traits;
     grid_rules grid;
     bool detector;
+    bool at_one_mpc; /* whatever the source's own distance, once that has been checked */
     double scale;
     double loudest; /* the outline's loudness at which the output might overflow */
     const struct model_tables *tables;

@@ -1,5 +1,4 @@
-/* A copy that is too large for the cache. memcpy reads the destination first, up to far larger
- * sizes. */
+/* A copy that goes past the cache. memcpy reads the destination first, unless it is very large. */
 #include "core/sizes.h"
 #include "loops.h"
 

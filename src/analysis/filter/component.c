@@ -37,7 +37,6 @@ static void lay_out(void *state, const void *limits, const prt_config *config, a
     if (device)
         prt_filter_gpu_side()->lay_out(f, config, host, device);
     for (round_memory *m = f->memories; m <= f->memories + f->lines; m++) {
-        m->templates = take(host, f->round_templates, sizeof *m->templates);
         m->statuses = take(host, f->round_templates, sizeof *m->statuses);
         m->norms = take(host, f->round_templates, sizeof *m->norms);
         m->candidates =

@@ -88,8 +88,8 @@ static void prepare(const prt_context *ctx, const cpu_filter *cpu, const filter_
     for (size_t at = 0; round->job && at < round->count; at += widest_vector) {
         fault faults[widest_vector];
         size_t lanes = at_most(round->count - at, widest_vector);
-        prt_prepare_sources(ctx, &round->job->recipe, round->memory.templates + at, lanes, NULL,
-                            cpu->prepared + at, faults);
+        prt_prepare_sources(ctx, &round->job->recipe, round->job->sources + round->first + at,
+                            lanes, NULL, cpu->prepared + at, faults);
         for (size_t i = 0; i < lanes; i++)
             round->memory.statuses[at + i] = faults[i].status;
     }

@@ -1,5 +1,4 @@
 /* The calls on templates: their checks, their rounds and their statuses. */
-#include "core/admit.h"
 #include "core/message.h"
 #include "state.h"
 
@@ -27,6 +26,7 @@ static prt_status begin(filter_call *c, prt_context *ctx) {
 static prt_status begin_making(filter_call *c, prt_model model, const prt_source *templates,
                                size_t count) {
     TRY(prt_begin_job_without_output(c->ctx, &c->job, model, templates, at_most(count, 1)));
+    c->job.recipe.at_one_mpc = true;
     c->job.recipe.scale = template_scale(c->ctx);
     return prt_need_tables(c->ctx, c->f->backend);
 }
@@ -48,22 +48,15 @@ static bool fails_first(filter_call *c, size_t index) {
     return true;
 }
 
-static void stage_templates(const filter_round *round) {
-    prt_source *staged = round->memory.templates;
-    memcpy(staged, round->job->sources + round->first, round->count * sizeof *staged);
-    for (size_t i = 0; i < round->count; i++)
-        if (admit_extrinsic(&staged[i]).status == PRT_OK)
-            staged[i].distance_mpc = 1;
-}
-
 /* Of a template that the round made, or of one that it found kept. */
 static template_record record_of(filter_call *c, const filter_round *round, size_t i) {
     if (!round->job)
         return c->f->kept[round->first_slot + i];
+    const prt_source *source = &c->job.sources[round->first + i];
     prt_status status = round->memory.statuses[i];
     if (status != PRT_OK && fails_first(c, round->first + i))
-        prt_explain_source(c->ctx, &c->job.recipe, &round->memory.templates[i], &c->reason);
-    return (template_record){c->grid, status, c->job.sources[round->first + i].distance_mpc};
+        prt_explain_source(c->ctx, &c->job.recipe, source, &c->reason);
+    return (template_record){c->grid, status, source->distance_mpc};
 }
 
 static void record_round(filter_call *c, const filter_round *round) {
@@ -150,8 +143,6 @@ static prt_status run_rounds(filter_call *c, const filter_round *whole) {
             TRY(f->side->wait(c->ctx, r % f->lines));
         if (r < rounds) {
             filter_round next = round_of(f, whole, r);
-            if (next.job)
-                stage_templates(&next);
             TRY((c->output ? f->side->run : f->side->keep)(c->ctx, f, &next));
         }
         if (r >= f->lines) {

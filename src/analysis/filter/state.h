@@ -26,7 +26,6 @@ typedef struct {
 
 /* One entry for each template of a round; of `candidates`, one row of its windows. */
 typedef struct {
-    prt_source *templates; /* moved to 1 Mpc, which keeps their strain within the range of floats */
     prt_status *statuses;
     double *norms;
     candidate *candidates;
