@@ -257,6 +257,7 @@ TEST(time_distance_and_phase_agree_with_direct_sums) {
     check_marginalisations(2049, 0.25, 1.9, 2.1);
     check_marginalisations(1153, 0.25, 0.3, 0.31); /* no power of two, and far from the point */
     check_marginalisations(257, 0.5, 0, 2);        /* every time */
+    check_marginalisations(131073, 1.0 / 64, 1.995, 2.005); /* too long for the cache */
 }
 
 /* Coefficients that are a bilinear function of the knots' running means reproduce that function. */

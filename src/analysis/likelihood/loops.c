@@ -75,20 +75,25 @@ PRT_INLINE void receive(receiver *restrict r, const ready_point *p, size_t detec
     complex_real h[block_vectors];
     const channel *c = &r->channel;
     size_t vectors = b->vectors;
-    bool staged = p->splines || needs_delay(how);
+    bool any_nodes = needs_delay(how) && how != into_series, staged = p->splines || any_nodes;
     if (p->splines)
         for (size_t v = 0; v < vectors; v++)
             h[v] = calibrated(p->data, p->splines, detector, b->log_f + v * PRT_LANES,
                               detected(&c->response, b->h[v]));
-    if (needs_delay(how))
+    if (any_nodes)
         for (size_t v = 0; v < vectors; v++)
             h[v] = complex_product(p->splines ? h[v] : detected(&c->response, b->h[v]),
                                    delay_factor(&c->response, load_real(b->f_hz + v * PRT_LANES)));
     lane_sums sums = r->sums;
+    complex_real delay = delay_factor(&c->response, load_real(b->f_hz));
     for (size_t v = 0; v < vectors; v++) {
         size_t node = b->begin + v * PRT_LANES;
-        complex_real term = add_node(&sums, how, c, b->plane, node,
-                                     staged ? h[v] : detected(&c->response, b->h[v]), r->step);
+        complex_real seen = staged ? h[v] : detected(&c->response, b->h[v]);
+        if (how == into_series) { /* whose nodes are equally spaced */
+            seen = complex_product(seen, delay);
+            delay = complex_product(delay, r->step);
+        }
+        complex_real term = add_node(&sums, how, c, b->plane, node, seen, r->step);
         if (how == into_series)
             add_to_series(p, node, term);
     }
@@ -165,16 +170,27 @@ static void sum(const ready_point *p, size_t index, prt_overlap *overlaps) {
     }
 }
 
-static void transform(double *x, const series_shape *shape) {
-    const series_shape s = *shape;
-    for (size_t half = s.rows / 2; half > 0; half /= 2) {
+/* The stages that pair the first `rows` rows from rows / 2 apart down to `least_half` apart. */
+static void run_stages(double *x, const series_shape s, size_t rows, size_t least_half) {
+    for (size_t half = rows / 2; half >= least_half; half /= 2) {
         for (size_t offset = 0; offset < half; offset++) {
             complex_real factor = twiddle(offset, half);
-            for (size_t row = offset; row < s.rows; row += 2 * half)
+            for (size_t row = offset; row < rows; row += 2 * half)
                 for (size_t column = 0; column < s.columns; column += PRT_LANES)
                     butterfly(x, &s, row * s.columns + column, half, factor);
         }
     }
+}
+
+/* The later stages stay within runs of rows, and take them one by one while they are in cache. */
+static void transform(double *x, const series_shape *shape) {
+    const size_t cached_terms = 32768;
+    size_t run = shape->rows;
+    while (run > 1 && run * shape->columns > cached_terms)
+        run /= 2;
+    run_stages(x, *shape, shape->rows, run);
+    for (size_t row = 0; row < shape->rows; row += run)
+        run_stages(x + row * shape->columns, *shape, run, 1);
 }
 
 static void sample(const double *x, const series_shape *shape, size_t k, double h_d[2]) {
