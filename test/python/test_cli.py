@@ -42,6 +42,20 @@ def test_default_waveform(run):
     assert_same(strain, phenomrt.waveform(MODEL, f, mass1=36, mass2=29))
 
 
+def test_a_short_job_starts_no_gpu(run, monkeypatch):
+    backends, set_up = [], phenomrt.Context.__init__
+
+    def spy(self, *arguments, **options):
+        backends.append(options["backend"])
+        set_up(self, *arguments, **options)
+
+    monkeypatch.setattr(phenomrt.Context, "__init__", spy)
+    run("waveform")
+    monkeypatch.setattr("phenomrt.cli.waveform._BINS_WORTH_A_GPU", 4017)
+    run("waveform")
+    assert backends == ["cpu", "auto"]
+
+
 def test_range_and_negative_values(run):
     text = run(
         "waveform", "--spin1z", "-1e-1", "--f-max", "20.3", "--delta-f", "0.1", *OTHER_OPTIONS

@@ -26,6 +26,7 @@ from .strain_plot import check_plottable, plot_waveforms
 _DEFAULT_MASSES = {"mass1": 36.0, "mass2": 29.0}
 _RANGE = {"f_min": 20.0, "f_max": 1024.0, "delta_f": 0.25}
 _BINS_PER_CALL = 1 << 22
+_BINS_WORTH_A_GPU = 1 << 26  # on fewer, starting CUDA takes longer than a GPU saves
 _BYTES_PER_BIN = 80  # the two polarisations, and a copy for writing
 _MEANINGS = {
     "mass": "in solar masses, in the detector's frame",
@@ -159,9 +160,9 @@ def run(args: argparse.Namespace) -> int:
     common.require_memory(_BYTES_PER_BIN * count * len(f), f"{count} x {len(f)} bins")
 
     batch = min(count, max(_BINS_PER_CALL // len(f), 1))
-    with Context(
-        len(f), max_batch=batch, buffer_rows=0, device_rows=0, **common.backend_options(args)
-    ) as ctx:
+    brief = args.backend == "auto" and count * len(f) < _BINS_WORTH_A_GPU
+    options = common.backend_options(args, "cpu" if brief else None)
+    with Context(len(f), max_batch=batch, buffer_rows=0, device_rows=0, **options) as ctx:
         try:
             ctx.set_frequencies(f)
         except ValueError as error:
