@@ -39,9 +39,9 @@ class Peer(NamedTuple):
     clock: Callable | None = None
 
 
-# The jobs of the filter's peers. One with ready-made templates also rivals ours that makes them.
-KEPT_FILTER = ("ready-made filter",)
-MADE_FILTER = (*KEPT_FILTER, "filter")
+# The jobs of the filter's peers. PyTorch has no models, and rivals both with ready-made templates.
+KEPT_FILTER = "kept filter", "PyTorch's filter"
+MADE_FILTER = "filter", "PyTorch's filter"
 
 # The name of a peer that does no work, and so is a bound and not a rival.
 IDLE = "idle plug-in"

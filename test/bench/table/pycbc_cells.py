@@ -82,7 +82,7 @@ def _filters(s):
     ends = np.minimum(s.ends, f_final).tolist()
     bank = [p | options | {"f_final": end} for p, end in zip(s.sources, ends, strict=True)]
     yield Peer("PyCBC", "filter", *in_turn(lambda **p: search(norm(**p)), bank))
-    yield Peer("PyCBC", "ready-made filter", partial(search, norm(**bank[0])), 1)
+    yield Peer("PyCBC", "kept filter", partial(search, norm(**bank[0])), 1)
 
 
 def cases(s):

@@ -19,7 +19,7 @@ def _filter(s):
         series = (torch.fft.ifft(part * data, samples, norm="forward") for part in parts)
         return torch.cat([part.abs().max(dim=1).values for part in series]).cpu()
 
-    yield Peer("PyTorch", "ready-made filter", call, s.filter_batch)
+    yield Peer("PyTorch", "PyTorch's filter", call, s.filter_batch)
 
 
 def _waveforms(s, model):
