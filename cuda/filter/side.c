@@ -6,8 +6,7 @@
 #include "kernels.h"
 #include "transform.h"
 
-/* Long series gain until a group has 2^25 samples. Short ones need enough to repay five launches.
- */
+/* Long series gain until a group has 2^25 samples. Short ones must repay five launches. */
 static size_t default_group(size_t n_samples) {
     const size_t most_samples = (size_t)1 << 25, least_samples = (size_t)1 << 21;
     size_t long_group = at_most(at_least(most_samples / n_samples, fold_templates), 128);
@@ -42,7 +41,7 @@ static line take_line(arena_block *host, arena_block *device, const prt_filter_l
     g->tile_norms = take(device, templates * tile_count(limits), sizeof *g->tile_norms);
     g->scales = take(device, templates, sizeof *g->scales);
     g->tiles_done = take(device, templates, sizeof *g->tiles_done);
-    g->ranks = take(device, templates * limits->max_windows, sizeof *g->ranks);
+    g->ranks = take(device, window_room(limits, templates), sizeof *g->ranks);
     return l;
 }
 

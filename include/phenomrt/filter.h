@@ -29,8 +29,9 @@ typedef struct prt_filter_limits {
     size_t n_samples;   /**< The length of an SNR series: a power of two. Default 16384. */
     size_t max_windows; /**< The most windows that a ::prt_peak_rule may make. Default 1024. */
     size_t max_kept;    /**< Slots for kept templates, of 4 `n_samples` bytes each. Default 0. */
-    size_t gpu_group;   /**< Templates in one GPU transform, up to 256. Each takes 16 `n_samples`
-                             bytes on each of up to four streams. Default 0: 2^25 samples' worth. */
+    size_t gpu_group;   /**< Templates in one GPU transform, up to 1024. Each takes 16 `n_samples`
+                             bytes on each of up to four streams. Default 0: from 2^21 samples'
+                             worth for the shortest series to 2^25 for long ones. */
 } prt_filter_limits;
 
 /** Which samples are peaks. The samples from `begin` to `end` are cut into windows. A window's

@@ -12,7 +12,9 @@ TEST(no_call_allocates) {
     REQUIRE_COUNTERS();
     prt_config config = suite_config();
     config.n_threads = 2;
-    scene s = open_scene(limits_for(16384), config);
+    prt_filter_limits limits = limits_for(16384);
+    limits.gpu_group = 2; /* so that every line is used */
+    scene s = open_scene(limits, config);
     prt_filter_output out = full_output(&s, count);
     prt_source *bank = draw_templates(PRT_IMRPHENOMD, count);
     bank[count - 1].mass1_msun = -1;

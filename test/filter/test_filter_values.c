@@ -187,6 +187,24 @@ TEST(bits_depend_on_no_neighbour_thread_or_stream) {
     }
 }
 
+TEST(a_long_bank_can_have_the_most_windows) {
+    enum { count = 300, n = 2048 };
+    const prt_peak_rule rule = {1.5, 0, n, 2};
+    prt_filter_limits limits = limits_for(n);
+    limits.gpu_group = count;
+    prt_config config = suite_config();
+    config.n_threads = 10; /* whose round is longer than the bank, like that group */
+    scene s = open_scene(limits, config);
+    prt_filter_output out = full_output(&s, count);
+    assert_ok(s.ctx, prt_filter(s.ctx, PRT_IMRPHENOMD, draw_templates(PRT_IMRPHENOMD, count), count,
+                                &rule, &out));
+    const prt_peak *peak = out.peaks;
+    for (size_t row = 0; row < count; row++)
+        peak = check_peaks((float complex *)out.series + row * n, rule, row, peak);
+    assert_int_equal(out.n_peaks, peak - out.peaks);
+    assert_true(out.n_peaks > count);
+}
+
 TEST(arbitrary_bits_give_an_error_or_finite_snr) {
     prt_filter_limits limits = arbitrary_filter_limits();
     prt_config config = suite_config();

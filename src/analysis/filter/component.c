@@ -39,8 +39,7 @@ static void lay_out(void *state, const void *limits, const prt_config *config, a
     for (round_memory *m = f->memories; m <= f->memories + f->lines; m++) {
         m->statuses = take(host, f->round_templates, sizeof *m->statuses);
         m->norms = take(host, f->round_templates, sizeof *m->norms);
-        m->candidates =
-            take(host, f->round_templates * f->limits.max_windows, sizeof *m->candidates);
+        m->candidates = take(host, window_room(limits, f->round_templates), sizeof *m->candidates);
     }
 }
 

@@ -122,13 +122,26 @@ static prt_status check_request(const filter_call *c, const prt_filter_output *o
     return PRT_OK;
 }
 
-static filter_round round_of(const filter_state *f, const filter_round *whole, size_t index) {
+/* How a call is cut up. */
+typedef struct {
+    size_t round_templates, rounds, lines;
+} schedule;
+
+static schedule schedule_of(const filter_state *f, const filter_round *whole) {
+    size_t room = window_room(&f->limits, f->round_templates);
+    size_t size = at_most(f->round_templates, room / at_least(whole->search.windows, 1));
+    size_t rounds = steps_of(whole->count, size);
+    return (schedule){size, rounds, at_least(at_most(rounds, f->lines), 1)};
+}
+
+static filter_round round_of(const filter_state *f, const filter_round *whole, schedule s,
+                             size_t index) {
     filter_round round = *whole;
-    round.line = index % f->lines;
-    round.memory = f->memories[index % (f->lines + 1)];
-    round.first = index * f->round_templates;
+    round.line = index % s.lines;
+    round.memory = f->memories[index % (s.lines + 1)];
+    round.first = index * s.round_templates;
     round.first_slot += round.first;
-    round.count = at_most(whole->count - round.first, f->round_templates);
+    round.count = at_most(whole->count - round.first, s.round_templates);
     if (round.series)
         round.series += round.first * f->limits.n_samples;
     return round;
@@ -137,16 +150,16 @@ static filter_round round_of(const filter_state *f, const filter_round *whole, s
 /* A line gets its next round before the results of its last are read. */
 static prt_status run_rounds(filter_call *c, const filter_round *whole) {
     filter_state *f = c->f;
-    size_t rounds = steps_of(whole->count, f->round_templates);
-    for (size_t r = 0; r < rounds + f->lines; r++) {
-        if (r >= f->lines && f->side->wait)
-            TRY(f->side->wait(c->ctx, r % f->lines));
-        if (r < rounds) {
-            filter_round next = round_of(f, whole, r);
+    const schedule s = schedule_of(f, whole);
+    for (size_t r = 0; r < s.rounds + s.lines; r++) {
+        if (r >= s.lines && f->side->wait)
+            TRY(f->side->wait(c->ctx, r % s.lines));
+        if (r < s.rounds) {
+            filter_round next = round_of(f, whole, s, r);
             TRY((c->output ? f->side->run : f->side->keep)(c->ctx, f, &next));
         }
-        if (r >= f->lines) {
-            filter_round finished = round_of(f, whole, r - f->lines);
+        if (r >= s.lines) {
+            filter_round finished = round_of(f, whole, s, r - s.lines);
             (c->output ? report_round : record_round)(c, &finished);
         }
     }

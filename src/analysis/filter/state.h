@@ -85,6 +85,11 @@ static inline size_t tile_count(const prt_filter_limits *room) {
     return column_count(room) / tile_columns;
 }
 
+/* The windows that a round has room for. A rule with very many makes the rounds shorter. */
+static inline size_t window_room(const prt_filter_limits *room, size_t round_templates) {
+    return at_most(round_templates, 256) * room->max_windows;
+}
+
 static inline twiddle_tables take_twiddles(arena_block *from, const prt_filter_limits *room) {
     twiddle_tables tables;
     tables.of_tile = take(from, tile_count(room), sizeof *tables.of_tile);
