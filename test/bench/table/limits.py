@@ -60,6 +60,9 @@ class Core(NamedTuple):
             stores.append(size / seconds(partial(block.fill, 1)))
         return cls(len(a) ** 3 / seconds(partial(np.matmul, a, a.copy(), a.copy())), stores)
 
+    def best(self, other):
+        return Core(max(self.operations, other.operations), np.maximum(self.stores, other.stores))
+
     def least_seconds(self, work):
         size = np.searchsorted(STORE_SIZES[1:], work.stored_bytes * work.batch, "right")
         return max(work.operations / self.operations, work.stored_bytes / self.stores[size])

@@ -84,6 +84,8 @@ def _run_side(args, gpu, cores, notes):
             except Exception:
                 traceback.print_exc()
                 notes.add(f"Failed: {suite}, {scene.model}, {scene.input.name}, {scene.backend}.")
+        if not gpu:  # A busy neighbour can halve one reading of a shared core.
+            hardware = hardware.best(pool.submit(Core.measure, args.build).result())
     print(f"{len(timings)} timings took {time.monotonic() - start:.0f} s", file=sys.stderr)
     return hardware, timings
 
