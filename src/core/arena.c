@@ -47,8 +47,10 @@ bool prt_lay_out(prt_context *ctx, void *host_block, void *device_block) {
     const prt_config *config = &ctx->config;
     arena_block host = {host_block, sizeof *ctx, false}, device = {device_block, 0, false};
 
-    ctx->model_tables = ctx->tables_room = take(&host, 1, sizeof(model_tables));
-    ctx->init_scratch = take(&host, model_scratch_doubles, sizeof(double));
+    if (!ctx->model_tables) { /* the LALSuite adapter's stand-in has them ready */
+        ctx->model_tables = ctx->tables_room = take(&host, 1, sizeof(model_tables));
+        ctx->init_scratch = take(&host, model_scratch_doubles, sizeof(double));
+    }
     if (config->backend == PRT_BACKEND_CUDA) /* the CPU computes no strain */
         ctx->grid.tables.f_hz = take(&host, table_entries(config), sizeof(double));
     else

@@ -124,10 +124,11 @@ int prt_lal_phenomp_frequency_sequence(COMPLEX16FrequencySeries **hptilde,
         || prt_lal_read_options(extra_params, &source) != XLAL_SUCCESS)
         return XLAL_FAILURE;
 
-    prt_context *ctx = buffer ? context_of(buffer) : prt_lal_stand_in(freqs->length);
+    stand_in_room room;
+    prt_context *ctx = buffer ? context_of(buffer) : prt_lal_stand_in(freqs->length, &room);
     COMPLEX16FrequencySeries *h[2] = {NULL, NULL};
     int result = ctx ? compute(ctx, model, &source, freqs, h) : XLAL_FAILURE;
-    if (!buffer)
+    if (!buffer && ctx != &room.ctx)
         free(ctx);
     if (result == XLAL_SUCCESS) {
         *hptilde = h[0];

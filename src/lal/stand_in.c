@@ -19,7 +19,7 @@ static const union {
 #include "model_tables.inc"
 }};
 
-prt_context *prt_lal_stand_in(size_t n_frequencies) {
+prt_context *prt_lal_stand_in(size_t n_frequencies, stand_in_room *room) {
     prt_message why = {""};
     prt_config config = prt_config_default();
     config.max_frequencies = n_frequencies;
@@ -29,15 +29,16 @@ prt_context *prt_lal_stand_in(size_t n_frequencies) {
     prt_context draft;
     XLAL_CHECK_NULL(prt_draft_context(&config, true, &draft) == PRT_OK, XLAL_EINVAL, "%s",
                     why.text);
+    draft.model_tables = &built.tables;
+    prt_lay_out(&draft, NULL, NULL);
 
-    prt_context *ctx = aligned_alloc(PRT_ARENA_ALIGNMENT, draft.size.host);
+    size_t bytes = draft.size.host;
+    prt_context *ctx =
+        bytes <= sizeof *room ? &room->ctx : aligned_alloc(_Alignof(stand_in_room), bytes);
     XLAL_CHECK_NULL(ctx, XLAL_ENOMEM);
-    prt_os_expect_writes(ctx, draft.size.host);
+    prt_os_expect_writes(ctx, bytes);
+    memset(ctx, 0, bytes);
     *ctx = draft;
     prt_lay_out(ctx, ctx, NULL);
-    /* The room for solving the models' tables, which comes first, is never touched. */
-    char *rest = (char *)(ctx->init_scratch + model_scratch_doubles);
-    memset(rest, 0, (size_t)((char *)ctx + draft.size.host - rest));
-    ctx->model_tables = &built.tables;
     return ctx;
 }

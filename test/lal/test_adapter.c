@@ -81,6 +81,14 @@ TEST(every_version_agrees_with_no_buffer_and_with_any_streams) {
     }
 }
 
+/* Short grids have their context on the stack, and longer ones on the heap. */
+TEST(a_call_without_a_buffer_agrees_at_any_length) {
+    for (size_t n = 2; n < 700; n += 7) {
+        request r = request_for(PRT_IMRPHENOMPV2, n);
+        assert_same_series(&r, NULL, NULL);
+    }
+}
+
 TEST(a_buffer_notices_frequencies_that_change_in_place) {
     request r = request_for(PRT_IMRPHENOMPV2, 100);
     prt_lal_buffer *buffer = prt_lal_buffer_create(100, 0);
