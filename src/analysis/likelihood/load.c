@@ -278,7 +278,7 @@ static void add_bin(const loader *l, const node_set *set, const prt_binned_data 
         double complex h0 = element(data->fiducial[d], i + upper);
         per_h0[upper] = conj(h0) / squared_modulus(h0);
         double complex weight =
-            (element(data->a0[d], i) / 2 + element(data->a1[d], i) * slope) * conj(per_h0[upper]);
+            (0.5 * element(data->a0[d], i) + element(data->a1[d], i) * slope) * conj(per_h0[upper]);
         double *linear = l->state->host.weights + set->linear + 2 * d * set->count + node;
         linear[0] += creal(weight);
         linear[set->count] += cimag(weight);
