@@ -96,6 +96,19 @@ static int compute(prt_context *ctx, prt_model model, const prt_phenomp_source *
     return XLAL_SUCCESS;
 }
 
+/* Not inlined, so that a call with a buffer does not carry the room on its stack. */
+__attribute__((noinline)) static int compute_without_buffer(prt_model model,
+                                                            const prt_phenomp_source *source,
+                                                            const REAL8Sequence *freqs,
+                                                            COMPLEX16FrequencySeries *h[2]) {
+    stand_in_room room;
+    prt_context *ctx = prt_lal_stand_in(freqs->length, &room);
+    int result = ctx ? compute(ctx, model, source, freqs, h) : XLAL_FAILURE;
+    if (ctx != &room.ctx)
+        free(ctx);
+    return result;
+}
+
 int prt_lal_phenomp_frequency_sequence(COMPLEX16FrequencySeries **hptilde,
                                        COMPLEX16FrequencySeries **hctilde,
                                        const REAL8Sequence *freqs, double chi1_l, double chi2_l,
@@ -124,12 +137,9 @@ int prt_lal_phenomp_frequency_sequence(COMPLEX16FrequencySeries **hptilde,
         || prt_lal_read_options(extra_params, &source) != XLAL_SUCCESS)
         return XLAL_FAILURE;
 
-    stand_in_room room;
-    prt_context *ctx = buffer ? context_of(buffer) : prt_lal_stand_in(freqs->length, &room);
     COMPLEX16FrequencySeries *h[2] = {NULL, NULL};
-    int result = ctx ? compute(ctx, model, &source, freqs, h) : XLAL_FAILURE;
-    if (!buffer && ctx != &room.ctx)
-        free(ctx);
+    int result = buffer ? compute(context_of(buffer), model, &source, freqs, h)
+                        : compute_without_buffer(model, &source, freqs, h);
     if (result == XLAL_SUCCESS) {
         *hptilde = h[0];
         *hctilde = h[1];
